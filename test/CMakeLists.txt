@@ -1,0 +1,47 @@
+# Tests are found by folder, so adding one needs no change here.
+#
+#   device/*.cpp         Catch2 tests written once for all APIs: device_tests, compiled for the back end
+#   host/*.cpp           Catch2 tests that need no GPU compiler: host_tests, in CPU builds
+#   program/NAME.cpp     Behaviour that needs a process of its own: program_NAME, compiled for the back end
+#   compile_error/*.cpp  Mistakes that must stop the compiler with one clear message
+#
+# The files of device/ and of host/ may be compiled several to a translation unit: give each its own namespace.
+#
+# A program declares its cases in comments that start in the first column. Only `case` is required.
+#
+#   // case: NAME            Starts a case. Letters, digits, spaces and _ . , ' = -
+#   // on: cpu gpu           The builds that run it, of cpu, gpu, cuda, hip, asan and tsan. Default: cpu gpu
+#   // env: NAME=VALUE ...   Split at spaces; may repeat. SURI_DEVICE is the build's back end unless set here
+#   // args: WORD ...        Split at spaces; may repeat
+#   // exit: zero            zero (the default) or non-zero, which includes signals. Status 77 is always a skip
+#   // output: REGEX         A line of stdout or stderr must match this POSIX extended expression; may repeat
+#   // not-output: REGEX     No line may match; may repeat
+#
+# A compile error declares:
+#
+#   // error: TEXT           Plain text that the one and only error must hold
+#   // on: cpu cuda hip      The back ends whose compilers are tried. Default: all
+
+if(NOT Catch2_FOUND OR Catch2_VERSION VERSION_LESS 2.13)
+    message(FATAL_ERROR "The tests need Catch2 2.13 or 3 (apt: catch2). Install it, or set SURI_BUILD_TESTS=OFF.")
+endif()
+
+# Host code compiles much faster at -O1. Device code stays optimised: nvcc's -O is for the host alone.
+foreach(language CXX CUDA HIP)
+    string(REPLACE -O3 -O1 CMAKE_${language}_FLAGS_RELEASE "${CMAKE_${language}_FLAGS_RELEASE}")
+endforeach()
+add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:HIP>>:SHELL:-Xarch_device -O3>")
+include_directories(.)
+
+set(harness "${CMAKE_CURRENT_SOURCE_DIR}/harness")
+include(harness/Suites.cmake)
+include(harness/Programs.cmake)
+
+# These builds use the compilers of the cpu and cuda builds, and would only repeat their checks.
+if(NOT SURI_SANITIZER AND NOT SURI_HIP_ON_NVIDIA)
+    include(harness/Compilation.cmake)
+endif()
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/link/CMakeLists.txt")
+    add_subdirectory(link)
+endif()

@@ -1,0 +1,101 @@
+# Tests that run a compiler or read the sources. They carry the label `compile`.
+
+function(_suri_add_check name)
+    add_test(NAME ${name} COMMAND ${ARGN})
+    set_tests_properties(${name} PROPERTIES LABELS compile TIMEOUT 600)
+endfunction()
+
+# The flags that find `directories`, less those that the compiler searches anyway.
+function(_suri_system_includes result)
+    set(directories ${ARGN})
+    list(REMOVE_ITEM directories ${CMAKE_CXX_IMPLICIT_INCLUDE_DIRECTORIES})
+    set(flags "")
+    foreach(directory IN LISTS directories)
+        list(APPEND flags -isystem "${directory}")
+    endforeach()
+    set(${result} ${flags} PARENT_SCOPE)
+endfunction()
+
+get_target_property(boost_directories Boost::headers INTERFACE_INCLUDE_DIRECTORIES)
+_suri_system_includes(boost_includes ${boost_directories})
+set(common -std=c++20 "-I${PROJECT_SOURCE_DIR}/include" ${boost_includes})
+set(parse_on_host "${CMAKE_CXX_COMPILER}" ${common} -fsyntax-only ${_suri_warnings} -Werror)
+
+# `bare` is the command line that a user types. `parse` is the quickest way to have the same compiler check a file.
+if(_suri_backend STREQUAL "cuda")
+    set(bare "${CMAKE_CUDA_COMPILER}" ${common} -x cu)
+    set(parse ${bare} --extended-lambda -arch=compute_90 -c)
+    set(strict -Werror all-warnings)
+    _suri_system_includes(vendor_flags ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
+elseif(_suri_backend STREQUAL "hip")
+    _suri_find_hipcc(hipcc)
+    set(bare "${hipcc}" ${common} --offload-arch=gfx90a)
+    # One pass, or each error would be counted twice.
+    set(parse ${bare} --cuda-host-only -fsyntax-only -Wno-unused-command-line-argument -c)
+    set(strict ${_suri_warnings} -Werror)
+    _suri_system_includes(vendor_flags "${_suri_hip_include}")
+    list(APPEND vendor_flags -D__HIP_PLATFORM_AMD__)
+else()
+    set(bare "${CMAKE_CXX_COMPILER}" ${common})
+    set(parse ${bare} -fsyntax-only)
+    set(strict ${_suri_warnings} -Werror)
+endif()
+
+set(scratch "${CMAKE_CURRENT_BINARY_DIR}/scratch")
+file(MAKE_DIRECTORY "${scratch}")
+
+# Each header compiles alone: a vendor's with that vendor's compiler, the others with the plain one.
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include/suri"
+     "${PROJECT_SOURCE_DIR}/include/suri/*.hpp")
+foreach(header IN LISTS headers)
+    if(header MATCHES "^(api/)?(cuda|hip)[/.]")
+        set(builds ${CMAKE_MATCH_2})
+    elseif(header MATCHES "^api/gpu/")
+        set(builds gpu)
+    else()
+        set(builds cpu)
+    endif()
+    _suri_applies(applies "${header}" ${builds})
+    if(NOT applies)
+        continue()
+    endif()
+    set(source "${scratch}/${header}.cpp")
+    file(CONFIGURE OUTPUT "${source}" CONTENT "#include <suri/${header}>\n")
+    _suri_add_check(header/${header} ${parse} ${strict} "${source}" -o "${source}.o")
+    if(header STREQUAL "${_suri_backend}.hpp" AND NOT _suri_backend STREQUAL "cpu")
+        _suri_add_check(header/${header}/host-only ${parse_on_host} ${vendor_flags} "${source}")
+    endif()
+endforeach()
+
+file(GLOB sources CONFIGURE_DEPENDS compile_error/*.cpp)
+foreach(source IN LISTS sources)
+    set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
+    cmake_path(GET source STEM name)
+    file(STRINGS "${source}" declaration REGEX "^// on:" LIMIT_COUNT 1)
+    set(builds "cpu gpu")
+    if(declaration MATCHES "^// on:(.*)$")
+        set(builds "${CMAKE_MATCH_1}")
+    endif()
+    _suri_applies(applies "${source}" "${builds}")
+    if(applies)
+        _suri_add_check(compile_error/${name} bash "${harness}/compile_error.sh" "${source}"
+                        ${parse} "-I${CMAKE_CURRENT_SOURCE_DIR}" -o "${scratch}/${name}.o")
+    endif()
+endforeach()
+
+_suri_add_check(command_line bash "${harness}/command_line.sh" "${scratch}/saxpy"
+                ${bare} "${PROJECT_SOURCE_DIR}/example/saxpy/main.cpp" -lboost_context)
+
+set(ways package subdirectory)
+if(_suri_backend STREQUAL "cpu")
+    list(APPEND ways fetch)
+    _suri_add_check(layers bash "${harness}/layers.sh" "${PROJECT_SOURCE_DIR}/include/suri")
+    _suri_add_check(consumer/unknown-backend "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}" -B "${scratch}/unknown"
+                    -G "${CMAKE_GENERATOR}" -DSURI_BACKEND=metal)
+    set_tests_properties(consumer/unknown-backend PROPERTIES PASS_REGULAR_EXPRESSION "SURI_BACKEND is 'metal'")
+endif()
+foreach(way IN LISTS ways)
+    _suri_add_check(consumer/${way} bash "${harness}/consumer.sh" "${CMAKE_COMMAND}" ${way} "${PROJECT_BINARY_DIR}"
+                    -G "${CMAKE_GENERATOR}" "-DCMAKE_CXX_COMPILER=${CMAKE_CXX_COMPILER}"
+                    -DSURI_BACKEND=${_suri_backend} "-DCMAKE_CUDA_COMPILER=${CMAKE_CUDA_COMPILER}")
+endforeach()

@@ -1,0 +1,50 @@
+#!/usr/bin/env bash
+# Usage: layers.sh INCLUDE_SURI_DIRECTORY
+# Passes if every folder includes only itself and lower layers, and the lowest ones nothing from outside.
+set -euo pipefail
+
+declare -A rank=([core]=1 [kernel]=2 [plan]=3 [api]=4 [runtime]=5 [algorithm]=6 [report]=6 [rtc]=6)
+vendor_header='^<(cuda|cub/|thrust/|cooperative_groups|driver_types|vector_types|nv|hip|roc|hsa/|CL/)'
+
+# Prints what is wrong, if anything, when a file of the folder $1 (empty for an entry header) includes $2.
+problem() {
+    local layer=$1 header=$2
+    if [[ $header != \<*\> ]]; then
+        echo "includes are spelled <suri/...>"
+    elif [[ -z $layer ]]; then
+        return
+    elif [[ $header =~ ^\<suri/([^/]+)/ ]]; then
+        local other=${BASH_REMATCH[1]}
+        if [[ $header == *..* ]] || { [[ $other != "$layer" ]] && ((${rank[$other]:-9} >= ${rank[$layer]})); }; then
+            echo "$layer/ may include only itself and lower layers"
+        fi
+    elif [[ $header == \<suri/* ]]; then
+        echo "$layer/ may not include an entry header"
+    elif [[ $layer == core || $layer == kernel ]]; then
+        echo "$layer/ may include no standard, Boost or vendor header"
+    elif [[ $layer == plan && $header =~ $vendor_header ]]; then
+        echo "plan/ may include no vendor header"
+    fi
+}
+
+cd "$1"
+status=0
+for folder in */; do
+    if [[ -z ${rank[${folder%/}]:-} ]]; then
+        echo "$folder is not a layer"
+        exit 1
+    fi
+done
+
+while IFS=: read -r file line text; do
+    [[ $text =~ include[[:space:]]*([^[:space:]]+) ]]
+    header=${BASH_REMATCH[1]}
+    layer=
+    [[ $file != */* ]] || layer=${file%%/*}
+    message=$(problem "$layer" "$header")
+    if [[ -n $message ]]; then
+        echo "$file:$line: $header: $message"
+        status=1
+    fi
+done < <(grep -rnE '^[[:space:]]*#[[:space:]]*include')
+exit "$status"
