@@ -1,0 +1,78 @@
+# shellcheck shell=bash
+# Part of ./dev: finds the tools, and installs those that are missing. Package names are Debian's and Ubuntu's.
+
+# shellcheck disable=SC2034 # Read by the other parts.
+build_packages=(g++ cmake ninja-build libboost-context-dev)
+# shellcheck disable=SC2034
+hip_packages=(hipcc libamdhip64-dev rocm-device-libs)
+
+have() {
+    command -v "$1" >/dev/null
+}
+
+have_header() {
+    have g++ && g++ -E -x c++ - <<<"#if !__has_include(<$1>)"$'\n#error\n#endif' &>/dev/null
+}
+
+have_nvcc() {
+    have "${CUDACXX:-nvcc}" || [[ -x ${CUDAToolkit_ROOT:-${CUDA_PATH:-/usr/local/cuda}}/bin/nvcc ]]
+}
+
+# A ROCm that did not come from the distribution, whose packages must not be mixed with it.
+have_own_rocm() {
+    [[ -x ${ROCM_PATH:-}/bin/hipcc && -n ${ROCM_PATH:-} ]] || have_deb rocm-core ||
+        { have hipcc && [[ $(realpath "$(command -v hipcc)") != /usr/bin/* ]]; }
+}
+
+have_deb() {
+    [[ $(dpkg-query --show --showformat='${db:Status-Status}' "$1" 2>/dev/null) == installed ]]
+}
+
+# Whether what the package provides is here, from whatever source.
+have_package() {
+    case $1 in
+    ninja-build) have ninja ;;
+    libboost-context-dev) have_deb "$1" || { have g++ && [[ $(g++ -print-file-name=libboost_context.so) == /* ]]; } ;;
+    libbenchmark-dev) have_header benchmark/benchmark.h ;;
+    catch2) have_header catch2/catch.hpp || have_header catch2/catch_test_macros.hpp ;;
+    hipcc | libamdhip64-dev | rocm-device-libs) have_own_rocm || have_deb "$1" ;;
+    *) have "$1" ;;
+    esac
+}
+
+install_packages() {
+    local package missing=() apt=(env DEBIAN_FRONTEND=noninteractive apt-get -qq)
+    for package in "$@"; do
+        have_package "$package" || missing+=("$package")
+    done
+    ((${#missing[@]} > 0)) || return 0
+
+    if ! have apt-get || { ((EUID != 0)) && ! have sudo; }; then
+        say "please install these, or their equivalents: ${missing[*]}"
+        return 1
+    fi
+    ((EUID == 0)) || apt=(sudo "${apt[@]}")
+    say "installing with apt: ${missing[*]}"
+    # One unreachable third-party source fails the update, though the packages may well be had.
+    "${apt[@]}" update >&2 || true
+    "${apt[@]}" install --yes --no-install-recommends "${missing[@]}" >&2
+}
+
+# Debian 12 and Ubuntu 24.04 have no ruff, so both Python linters go to build/tools, from conda-forge or PyPI.
+install_python_linters() {
+    local tools=${root:?}/build/tools
+    PATH=$PATH:$tools/bin
+    if have ruff && have mypy; then
+        return
+    fi
+    rm -rf "$tools"
+    if have micromamba; then
+        say "installing with micromamba into build/tools: ruff mypy"
+        micromamba create --quiet --yes --prefix "$tools" --channel conda-forge ruff mypy >&2
+    else
+        install_packages python3 || return
+        python3 -c 'import ensurepip' 2>/dev/null || install_packages python3-venv || return
+        say "installing with pip into build/tools: ruff mypy"
+        python3 -m venv "$tools" && "$tools/bin/pip" install --quiet ruff mypy >&2
+    fi
+}

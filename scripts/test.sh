@@ -1,0 +1,79 @@
+# shellcheck shell=bash
+# Part of ./dev: runs the linters and presets, each whatever became of the one before, and sums them up.
+
+total_passed=0 total_failed=0 total_skipped=0
+summary=()
+
+# record NAME PASSED FAILED SKIPPED [REMARK], for the step that began when SECONDS was last reset.
+record() {
+    total_passed=$((total_passed + $2))
+    total_failed=$((total_failed + $3))
+    total_skipped=$((total_skipped + $4))
+    summary+=("$(printf '%-12s %6d %6d %7d %7d%s' "$1" "$2" "$3" "$4" "$SECONDS" "${5:+  $5}")")
+}
+
+test_lint() {
+    local linter passed=0 failures=()
+    for linter in "${linters[@]:?}"; do
+        say "lint: $linter"
+        if "check_$linter"; then
+            passed=$((passed + 1))
+        else
+            failures+=("$linter")
+        fi
+    done
+    record lint "$passed" "${#failures[@]}" 0 "${failures[*]}"
+}
+
+# Counts the verdicts in CTest's output, which is in the file $2; $3 is its exit status.
+record_ctest() {
+    local verdict='^ *[0-9]+/[0-9]+ Test +#[0-9]+: ' all passed skipped failed remark=
+    all=$(grep -acE "$verdict" "$2" || true)
+    passed=$(grep -acE "$verdict.* Passed +[0-9.]+ sec$" "$2" || true)
+    skipped=$(grep -acE "$verdict.*\*\*\*Skipped +[0-9.]+ sec$" "$2" || true)
+    failed=$((all - passed - skipped))
+    if (($3 != 0 && failed == 0)); then
+        failed=1 remark="ctest failed"
+    elif ((skipped > 0)); then
+        remark="compiled, but no device here runs the skipped tests"
+    fi
+    record "$1" "$passed" "$failed" "$skipped" "$remark"
+}
+
+test_preset() {
+    local preset=$1 status=0 packages=("${build_packages[@]:?}" catch2)
+    [[ $preset != hip* ]] || packages+=("${hip_packages[@]:?}")
+
+    say "preset: $preset"
+    if [[ $preset == cuda ]] && ! have_nvcc; then
+        record cuda 0 0 1 "left out: no CUDA Toolkit was found"
+    elif ! install_packages "${packages[@]}"; then
+        record "$preset" 0 1 0 "packages are missing"
+    elif ! cmake --preset "$preset" --log-level=WARNING; then
+        record "$preset" 0 1 0 "does not configure"
+    elif ! cmake --build --preset "$preset" --parallel "${jobs:?}" -- -k 0; then
+        record "$preset" 0 1 0 "does not build"
+    else
+        ctest --preset "$preset" --parallel "$jobs" | tee "build/$preset/ctest.log" || status=$?
+        record_ctest "$preset" "build/$preset/ctest.log" "$status"
+    fi
+}
+
+run_tests() {
+    (($# > 0)) || set -- lint cpu cuda hip asan tsan
+    cd "${root:?}" || return
+    local step
+    for step in "$@"; do
+        SECONDS=0
+        if [[ $step == lint ]]; then
+            test_lint
+        else
+            test_preset "$step"
+        fi
+    done
+
+    printf '\n%-12s %6s %6s %7s %7s\n' "" passed failed skipped seconds
+    printf '%s\n' "${summary[@]}" ""
+    echo "$total_passed passed, $total_failed failed, $total_skipped skipped"
+    ((total_failed == 0))
+}
