@@ -20,6 +20,8 @@ function(_suri_enable_hip)
     target_link_libraries(_suri::runtime INTERFACE "${_suri_hip_library}")
     target_include_directories(_suri::runtime INTERFACE "${_suri_hip_include}")
     target_compile_definitions(_suri::runtime INTERFACE __HIP_PLATFORM_AMD__)
+    # Clang also links a program that only depends on a library of kernels.
+    target_link_options(_suri::runtime INTERFACE $<$<LINK_LANGUAGE:HIP>:--hip-link>)
 
     if(NOT CMAKE_HIP_COMPILER_LOADED)
         if(hipcc)

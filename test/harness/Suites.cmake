@@ -8,13 +8,12 @@ else()
 endif()
 set(SURI_TEST_BATCHES ${default_batches} CACHE STRING "Translation units per Catch2 suite; 0 for one per file")
 
-add_library(test_main OBJECT support/main.cpp)
+# An archive is linked last, so the tests keep their own optimised, instrumented copies of inline functions.
+add_library(test_main STATIC support/main.cpp)
 target_compile_features(test_main PUBLIC cxx_std_20)
 target_link_libraries(test_main PUBLIC Catch2::Catch2)
-if(NOT SURI_SANITIZER)
-    # This file holds all of Catch2 2, which is slow to optimise.
-    target_compile_options(test_main PRIVATE -O0)
-endif()
+# This file holds all of Catch2 2, which is slow to optimise and slower to instrument.
+target_compile_options(test_main PRIVATE -O0 -g0 -fno-sanitize=all)
 
 # Deals the sources out to generated files that include them.
 function(_suri_batch result name)
