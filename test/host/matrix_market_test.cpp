@@ -14,6 +14,7 @@
 #include <string>
 #include <vector>
 
+namespace matrix_market_test {
 namespace {
 
 using Dense = std::vector<std::vector<double>>;
@@ -220,3 +221,5 @@ TEST_CASE("a damaged Matrix Market file gives a well-formed matrix or a message 
         REQUIRE((wellFormed || message.starts_with("a.mtx: ")));
     }
 }
+
+} // namespace matrix_market_test
