@@ -1,0 +1,132 @@
+// Solves A x = ones in one cooperative launch. The kernel is in solver.hpp.
+
+#include <conjugate_gradient/problem.hpp>
+#include <conjugate_gradient/solver.hpp>
+
+#include <suri/suri.hpp>
+
+#include <cmath>
+#include <cstdio>
+#include <exception>
+#include <sstream>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+namespace {
+
+constexpr double tolerance = 1e-8;
+
+constexpr char const* help = R"(usage: conjugate_gradient [FILE.mtx]
+
+Solves A x = ones to a relative residual of 1e-8, by Jacobi-preconditioned conjugate gradient in one
+cooperative launch. A is the symmetric positive definite matrix in a Matrix Market coordinate file or,
+with no file, a 2-D Poisson problem.
+
+SURI_DEVICE picks the device: cuda[:N], hip[:N], cpu, or cpu:TARGET such as cpu:gfx942.
+)";
+
+struct Solution {
+    example::Outcome outcome;
+    std::vector<double> x;
+    double seconds;
+};
+
+Solution solve(auto device, example::Problem const& problem) {
+    suri::Queue queue{device};
+    suri::Index const rows = problem.a.rows();
+    auto rowOffsets = queue.upload(problem.a.rowOffsets);
+    auto columns = queue.upload(problem.a.columns);
+    auto values = queue.upload(problem.a.values);
+    auto inverseDiagonal = queue.upload(problem.inverseDiagonal);
+    auto b = queue.upload(problem.b);
+    auto x = suri::alloc<double>(queue, rows);
+    auto r = suri::alloc<double>(queue, rows);
+    auto z = suri::alloc<double>(queue, rows);
+    auto p = suri::alloc<double>(queue, rows);
+    auto q = suri::alloc<double>(queue, rows);
+    auto outcome = suri::alloc<example::Outcome>(queue, 1);
+
+    example::ConjugateGradient const kernel{
+        .tolerance = tolerance,
+        .maxIterations = 1000 + (10 * rows), // exact arithmetic needs at most one a row; rounding, a few times more
+        .a = {rowOffsets.view(), columns.view(), values.view()},
+        .inverseDiagonal = inverseDiagonal.view(),
+        .b = b.view(),
+        .x = x.view(),
+        .r = r.view(),
+        .z = z.view(),
+        .p = p.view(),
+        .q = q.view(),
+    };
+    suri::Task const task{suri::over(rows), kernel, outcome};
+    std::printf("plan: %s\n", suri::toString(suri::plan(device, task)).c_str());
+
+    auto const start = queue.record();
+    queue.launch(task);
+    auto const stop = queue.record();
+    return {queue.download(outcome).front(), queue.download(x), stop.secondsSince(start)};
+}
+
+void requireConverged(example::Outcome outcome) {
+    std::ostringstream message;
+    message << "no convergence after " << outcome.iterations << " iterations: ";
+    switch (outcome.ending) {
+    case example::Ending::converged:
+        return;
+    case example::Ending::iterationLimit:
+        message << "the residual is still " << outcome.residual << "; the matrix is singular or too ill-conditioned";
+        break;
+    case example::Ending::stalled:
+        message << "rounding holds the residual at " << outcome.residual << "; the matrix is too ill-conditioned";
+        break;
+    case example::Ending::breakdown:
+        message << "the matrix is not positive definite, or its scale is beyond the range of a double";
+        break;
+    }
+    throw std::runtime_error(message.str());
+}
+
+void report(example::Problem const& problem, Solution const& solution) {
+    double const residual = problem.residual(solution.x);
+    auto const iterations = static_cast<double>(solution.outcome.iterations);
+    std::printf("iterations: %.0f\n", iterations);
+    std::printf("time: %.3f ms (%.2f us an iteration)\n", solution.seconds * 1e3, solution.seconds * 1e6 / iterations);
+    std::printf("residual: %.2e (recomputed on the host)\n", residual);
+
+    // The host rounds differently from the device, so it may land just above the tolerance.
+    if (std::isnan(residual) || residual > 2 * tolerance)
+        throw std::runtime_error("the residual on the host does not confirm the device's solution");
+    std::printf("solution norm: %#.10g\n", example::norm(solution.x));
+}
+
+} // namespace
+
+int main(int argc, char** argv) try {
+    std::vector<std::string> const arguments(argv + 1, argv + argc);
+    for (std::string const& argument : arguments) {
+        if (argument == "--help" || argument == "-h") {
+            std::printf("%s", help);
+            return 0;
+        }
+        if (argument.starts_with('-'))
+            throw std::runtime_error("unknown option '" + argument + "'; see --help");
+    }
+    if (arguments.size() > 1)
+        throw std::runtime_error("expected at most one file, not " + std::to_string(arguments.size()) + "; see --help");
+
+    suri::dispatch([&](auto device) {
+        auto const problem = arguments.empty() ? example::Problem::poisson(device.properties().simulated ? 64 : 256)
+                                               : example::Problem::read(arguments.front());
+        std::printf("device: %s\n", device.properties().name.c_str());
+        std::printf("matrix: %s, %d rows, %zu non-zeros\n", problem.name.c_str(), problem.a.rows(),
+                    problem.a.values.size());
+
+        Solution const solution = solve(device, problem);
+        requireConverged(solution.outcome);
+        report(problem, solution);
+    });
+} catch (std::exception const& error) {
+    std::fprintf(stderr, "error: %s\n", error.what());
+    return 1;
+}
