@@ -1,0 +1,25 @@
+#pragma once
+
+#include <suri/core/traits.hpp>
+
+namespace suri {
+
+/// Every index, extent and size: signed and 64 bits wide.
+using Index = long;
+static_assert(sizeof(Index) == 8, "Suri needs a platform whose long has 64 bits");
+
+/// `a / b` rounded up, for `a >= 0` and `b > 0`. It cannot overflow.
+SURI_FN constexpr Index ceilDiv(Index a, Index b) {
+    return a == 0 ? 0 : (a - 1) / b + 1;
+}
+
+namespace detail {
+
+inline constexpr Index maxIndex = 0x7fff'ffff'ffff'ffff;
+
+SURI_FN constexpr Index roundUp(Index value, Index multiple) {
+    return ceilDiv(value, multiple) * multiple;
+}
+
+} // namespace detail
+} // namespace suri

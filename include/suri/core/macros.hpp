@@ -1,0 +1,73 @@
+// Which compiler this is, and which of its passes. The only vendor tests outside api/ are here.
+#pragma once
+
+#if defined(__HIP__) || defined(__HIPCC_RTC__)
+#define SURI_DETAIL_AMD_COMPILER
+#elif defined(__CUDACC__)
+#define SURI_DETAIL_NVIDIA_COMPILER
+#endif
+
+#if defined(SURI_DETAIL_AMD_COMPILER) && defined(__HIP_DEVICE_COMPILE__)
+#define SURI_DETAIL_AMD_PASS
+#elif defined(SURI_DETAIL_NVIDIA_COMPILER) && defined(__CUDA_ARCH__)
+#define SURI_DETAIL_NVIDIA_PASS
+#else
+#define SURI_DETAIL_HOST_PASS
+#endif
+
+// The API whose kernels this file can hold. HIP's NVIDIA platform is nvcc behind HIP's calls.
+#if defined(SURI_DETAIL_AMD_COMPILER) || (defined(SURI_DETAIL_NVIDIA_COMPILER) && defined(__HIP_PLATFORM_NVIDIA__))
+#define SURI_DETAIL_FILE_API_HIP
+#elif defined(SURI_DETAIL_NVIDIA_COMPILER)
+#define SURI_DETAIL_FILE_API_CUDA
+#endif
+
+/// Marks a function that kernels may call: it is compiled for the host and for the GPU.
+#if defined(SURI_DETAIL_AMD_COMPILER)
+#define SURI_DETAIL_GPU_COMPILER
+#define SURI_FN __attribute__((host)) __attribute__((device))
+#elif defined(SURI_DETAIL_NVIDIA_COMPILER)
+#define SURI_DETAIL_GPU_COMPILER
+#define SURI_FN __host__ __device__
+#else
+#define SURI_FN
+#endif
+
+#if defined(SURI_DETAIL_NVIDIA_COMPILER)
+#define SURI_DETAIL_INLINE __forceinline__
+#else
+#define SURI_DETAIL_INLINE inline __attribute__((always_inline))
+#endif
+
+// Before version 21 clang takes a deduction guide for a host function, unless it is marked.
+#if defined(SURI_DETAIL_AMD_COMPILER) && __clang_major__ < 21
+#define SURI_DETAIL_GUIDE SURI_FN
+#else
+#define SURI_DETAIL_GUIDE
+#endif
+
+// On the host nvcc wraps a SURI_FN lambda in a type that is not trivially copyable, and still passes it to kernels.
+#if defined(SURI_DETAIL_NVIDIA_COMPILER) && defined(__CUDACC_EXTENDED_LAMBDA__)
+#define SURI_DETAIL_IS_WRAPPED_LAMBDA(T) __nv_is_extended_host_device_lambda_closure_type(T)
+#else
+#define SURI_DETAIL_IS_WRAPPED_LAMBDA(T) false
+#endif
+
+// An object at namespace scope that both sides may bind a reference to.
+#if defined(SURI_DETAIL_NVIDIA_PASS)
+#define SURI_DETAIL_CONSTANT [[maybe_unused]] static constexpr __device__
+#else
+#define SURI_DETAIL_CONSTANT inline constexpr
+#endif
+
+// SURI_DETAIL_LIBM is a function of the C maths library, without its header. SURI_DETAIL_ON_HOST hides a statement
+// of the CPU's accessor from the device pass, which checks that code and never runs it.
+#if defined(SURI_DETAIL_HOST_PASS)
+#define SURI_DETAIL_ON_HOST(...) __VA_ARGS__
+#define SURI_DETAIL_LIBM(name) __builtin_##name
+#define SURI_DETAIL_UNROLL
+#else
+#define SURI_DETAIL_ON_HOST(...) static_cast<void>(sizeof((__VA_ARGS__), 0))
+#define SURI_DETAIL_LIBM(name) ::name
+#define SURI_DETAIL_UNROLL _Pragma("unroll")
+#endif

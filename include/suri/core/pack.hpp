@@ -1,0 +1,46 @@
+#pragma once
+
+#include <suri/core/view.hpp>
+
+namespace suri {
+
+/// N neighbouring elements that move in one access. The default N makes it 16 bytes, the widest that GPUs have.
+template <detail::Plain T, int N = static_cast<int>(16 / sizeof(T))>
+struct alignas(sizeof(T) * static_cast<unsigned>(N) < 16 ? sizeof(T) * static_cast<unsigned>(N) : 16) Pack {
+    static_assert(N >= 1 && ((sizeof(T) * N) & (sizeof(T) * N - 1)) == 0, "the size of a Pack must be a power of two");
+
+    SURI_FN static constexpr int size() { return N; }
+    SURI_FN constexpr T& operator[](Index i) { return values[i]; }
+    SURI_FN constexpr T const& operator[](Index i) const { return values[i]; }
+
+    T values[static_cast<unsigned>(N)];
+};
+
+namespace detail {
+
+template <class TPack, class T, int rank>
+SURI_FN SURI_DETAIL_INLINE TPack& packAt(View<T, rank> const& view, Vec<rank> const& first, SourceLine where) {
+    SURI_DETAIL_CHECK(first[rank - 1] + TPack::size() <= view.extent(rank - 1), "the pack is within the view");
+    auto* pack = reinterpret_cast<TPack*>(&view[first]);
+    Intrinsics<T>::expectAligned(pack, alignof(TPack), where);
+    return *pack;
+}
+
+} // namespace detail
+
+/// `view[first]` and the N - 1 elements after it. Their address must be a multiple of the pack's size (at most 16),
+/// as it is in any buffer when `first` is a multiple of N; otherwise the kernel faults.
+template <int N, class T, int rank>
+SURI_FN SURI_DETAIL_INLINE Pack<detail::Bare<T>, N> load(View<T, rank> const& view, detail::Given<Vec<rank>> first,
+                                                         detail::SourceLine where = {}) {
+    return detail::packAt<Pack<detail::Bare<T>, N> const>(view, first, where);
+}
+
+/// Writes `pack` to `view[first]` and on, under the same rule of alignment as `load`.
+template <class T, int rank, int N>
+SURI_FN SURI_DETAIL_INLINE void store(View<T, rank> const& view, detail::Given<Vec<rank>> first, Pack<T, N> pack,
+                                      detail::SourceLine where = {}) {
+    detail::packAt<Pack<T, N>>(view, first, where) = pack;
+}
+
+} // namespace suri

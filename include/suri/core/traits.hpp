@@ -1,0 +1,74 @@
+// The little of <type_traits> and <concepts> that device code needs; run-time compilers lack both.
+#pragma once
+
+#include <suri/core/macros.hpp>
+
+namespace suri::detail {
+
+template <class A, class B>
+inline constexpr bool isSame = false;
+template <class A>
+inline constexpr bool isSame<A, A> = true;
+
+template <class T, class... Candidates>
+concept OneOf = (isSame<T, Candidates> || ...);
+
+template <class T>
+struct Identity {
+    using Type = T;
+};
+
+/// T, as a parameter that takes no part in deduction.
+template <class T>
+using Given = typename Identity<T>::Type;
+
+template <class T>
+struct Unqualified : Identity<T> {};
+template <class T>
+struct Unqualified<T const> : Identity<T> {};
+template <class T>
+struct Unqualified<T&> : Unqualified<T> {};
+
+/// T without reference and const.
+template <class T>
+using Bare = typename Unqualified<T>::Type;
+
+template <bool condition, class A, class B>
+struct Choice : Identity<A> {};
+template <class A, class B>
+struct Choice<false, A, B> : Identity<B> {};
+
+template <bool condition, class A, class B>
+using Either = typename Choice<condition, A, B>::Type;
+
+template <class T>
+concept Integer = OneOf<Bare<T>, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
+                        unsigned long, long long, unsigned long long>;
+
+template <class T>
+concept Unsigned = OneOf<T, unsigned char, unsigned short, unsigned, unsigned long, unsigned long long>;
+
+template <class T>
+concept Real = OneOf<Bare<T>, float, double>;
+
+template <class T>
+concept Number = Integer<T> || Real<T>;
+
+template <class T>
+concept Plain = __is_trivially_copyable(T);
+
+/// The unsigned integer with the size of a 4- or 8-byte T.
+template <class T>
+using BitsOf = Either<sizeof(T) == 4, unsigned, unsigned long long>;
+
+/// Room for a T that runs no constructor, as shared memory and types without a default value need.
+template <Plain T>
+struct alignas(T) Storage {
+    SURI_FN T& get() { return *reinterpret_cast<T*>(bytes); }
+
+    unsigned char bytes[sizeof(T)];
+};
+
+struct Nothing {};
+
+} // namespace suri::detail

@@ -1,0 +1,170 @@
+#pragma once
+
+#include <suri/core/index.hpp>
+
+namespace suri {
+
+/// N indices, row-major: the last axis is contiguous in memory and is the hardware's x.
+/// Arithmetic is per axis, and a number stands for itself on every axis.
+template <int N>
+class Vec {
+    static_assert(N >= 1, "a Vec has at least one axis");
+
+public:
+    static constexpr int rank = N;
+
+    constexpr Vec() = default;
+
+    template <detail::Integer... Values>
+        requires(sizeof...(Values) == N)
+    SURI_FN constexpr Vec(Values... values) : values_{static_cast<Index>(values)...} {}
+
+    /// `value` on every axis.
+    SURI_FN static constexpr Vec all(Index value) {
+        Vec result;
+        for (int axis = 0; axis < N; ++axis)
+            result[axis] = value;
+        return result;
+    }
+
+    SURI_FN constexpr Index& operator[](Index axis) { return values_[axis]; }
+    SURI_FN constexpr Index operator[](Index axis) const { return values_[axis]; }
+
+    SURI_FN constexpr Index product() const {
+        Index result = 1;
+        for (int axis = 0; axis < N; ++axis)
+            result *= values_[axis];
+        return result;
+    }
+
+    // Not a template, so that the result converts further, and built-in operators take it.
+    SURI_FN constexpr operator detail::Either<N == 1, Index, detail::Nothing>() const {
+        if constexpr (N == 1)
+            return values_[0];
+        else
+            return {};
+    }
+
+    SURI_FN friend constexpr bool operator==(Vec const& a, Vec const& b) {
+        for (int axis = 0; axis < N; ++axis)
+            if (a[axis] != b[axis])
+                return false;
+        return true;
+    }
+
+    template <detail::Integer Value>
+        requires(N == 1)
+    SURI_FN friend constexpr bool operator==(Vec const& a, Value b) {
+        return a[0] == static_cast<Index>(b);
+    }
+
+private:
+    Index values_[static_cast<unsigned>(N)]{};
+};
+
+template <detail::Integer... Values>
+SURI_DETAIL_GUIDE Vec(Values...) -> Vec<static_cast<int>(sizeof...(Values))>;
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator.
+#define SURI_DETAIL_VEC_OPERATOR(op)                                                                                   \
+    template <int N>                                                                                                   \
+    SURI_FN constexpr Vec<N> operator op(Vec<N> a, Vec<N> const& b) {                                                  \
+        for (int axis = 0; axis < N; ++axis)                                                                           \
+            a[axis] = a[axis] op b[axis];                                                                              \
+        return a;                                                                                                      \
+    }                                                                                                                  \
+    template <int N, detail::Integer Value>                                                                            \
+    SURI_FN constexpr Vec<N> operator op(Vec<N> const& a, Value b) {                                                   \
+        return a op Vec<N>::all(static_cast<Index>(b));                                                                \
+    }                                                                                                                  \
+    template <int N, detail::Integer Value>                                                                            \
+    SURI_FN constexpr Vec<N> operator op(Value a, Vec<N> const& b) {                                                   \
+        return Vec<N>::all(static_cast<Index>(a)) op b;                                                                \
+    }                                                                                                                  \
+    template <int N, class Other>                                                                                      \
+    SURI_FN constexpr Vec<N>& operator op##=(Vec<N>& a, Other const& b) {                                              \
+        return a = a op b;                                                                                             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+SURI_DETAIL_VEC_OPERATOR(+)
+SURI_DETAIL_VEC_OPERATOR(-)
+SURI_DETAIL_VEC_OPERATOR(*)
+SURI_DETAIL_VEC_OPERATOR(/)
+SURI_DETAIL_VEC_OPERATOR(%)
+#undef SURI_DETAIL_VEC_OPERATOR
+
+/// `a / b` rounded up on each axis: how many tiles of extent `b` cover `a`.
+template <int N>
+SURI_FN constexpr Vec<N> ceilDiv(Vec<N> a, detail::Given<Vec<N>> const& b) {
+    for (int axis = 0; axis < N; ++axis)
+        a[axis] = ceilDiv(a[axis], b[axis]);
+    return a;
+}
+
+namespace detail {
+
+template <class T>
+inline constexpr bool isVec = false;
+template <int N>
+inline constexpr bool isVec<Vec<N>> = true;
+
+/// A number or a Vec.
+template <class T>
+concept Extent = Integer<T> || isVec<T>;
+
+template <Extent T>
+inline constexpr int rankOf = 1;
+template <int N>
+inline constexpr int rankOf<Vec<N>> = N;
+
+/// The place of `index` in a row-major walk through `extent`.
+template <int N>
+SURI_FN constexpr Index linearize(Vec<N> const& index, Vec<N> const& extent) {
+    Index result = index[0];
+    for (int axis = 1; axis < N; ++axis)
+        result = result * extent[axis] + index[axis];
+    return result;
+}
+
+/// The inverse of linearize. A narrower `Position` makes the divisions cheaper.
+template <int N, Integer Position>
+SURI_FN constexpr Vec<N> delinearize(Position position, Vec<N> const& extent) {
+    Vec<N> result;
+    for (int axis = N - 1; axis > 0; --axis) {
+        result[axis] = static_cast<Index>(position % static_cast<Position>(extent[axis]));
+        position /= static_cast<Position>(extent[axis]);
+    }
+    result[0] = static_cast<Index>(position);
+    return result;
+}
+
+/// The first M axes.
+template <int M, int N>
+SURI_FN constexpr Vec<M> leadingAxes(Vec<N> const& vec) {
+    Vec<M> result;
+    for (int axis = 0; axis < M; ++axis)
+        result[axis] = vec[axis];
+    return result;
+}
+
+/// The last M axes.
+template <int M, int N>
+SURI_FN constexpr Vec<M> trailingAxes(Vec<N> const& vec) {
+    Vec<M> result;
+    for (int axis = 0; axis < M; ++axis)
+        result[axis] = vec[N - M + axis];
+    return result;
+}
+
+/// The same number of items on M axes: the slowest axes are merged, or axes of 1 are put in front.
+template <int M, int N>
+SURI_FN constexpr Vec<M> reshape(Vec<N> const& extent) {
+    Vec<M> result = Vec<M>::all(1);
+    for (int axis = 0; axis < N; ++axis)
+        result[axis + M - N > 0 ? axis + M - N : 0] *= extent[axis];
+    return result;
+}
+
+} // namespace detail
+} // namespace suri

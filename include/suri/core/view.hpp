@@ -1,0 +1,171 @@
+#pragma once
+
+#include <suri/core/assert.hpp>
+#include <suri/core/vec.hpp>
+
+namespace suri {
+
+template <class T, int N = 1>
+class View;
+
+namespace detail {
+
+template <class From, class To>
+concept SameOrMoreConst = isSame<From, To> || isSame<From const, To>;
+
+template <class T, int N>
+SURI_FN void bindsToView(View<T, N> const&);
+
+template <class T>
+concept AnyView = requires(T const& value) { bindsToView(value); };
+
+template <class Pointer>
+struct Pointee;
+template <class T>
+struct Pointee<T*> : Identity<T> {};
+
+/// Elements side by side in memory, as in a `std::vector`, `std::array` or `std::span`.
+template <class Range>
+concept Contiguous = !AnyView<Range> && requires(Range& range) {
+    typename Pointee<decltype(range.data())>::Type;
+    range.size();
+    range.begin();
+};
+
+template <class Range>
+using ElementOf = typename Pointee<decltype(static_cast<Range*>(nullptr)->data())>::Type;
+
+/// Strides in elements. The last is always 1 and is not stored, so a 1-D view is a pointer and a size.
+template <int N>
+class Strides {
+public:
+    constexpr Strides() = default;
+    SURI_FN constexpr explicit Strides(Vec<N> const& strides) : leading_{leadingAxes<N - 1>(strides)} {}
+    SURI_FN constexpr Index strideOf(int axis) const { return axis == N - 1 ? 1 : leading_[axis]; }
+
+private:
+    Vec<N - 1> leading_;
+};
+
+template <>
+class Strides<1> {
+public:
+    constexpr Strides() = default;
+    SURI_FN constexpr explicit Strides(Vec<1> const&) {}
+    SURI_FN static constexpr Index strideOf(int) { return 1; }
+};
+
+template <int N>
+SURI_FN constexpr Vec<N> denseStrides(Vec<N> const& extent) {
+    Vec<N> result = Vec<N>::all(1);
+    for (int axis = N - 2; axis >= 0; --axis)
+        result[axis] = result[axis + 1] * extent[axis + 1];
+    return result;
+}
+
+template <int N>
+SURI_FN constexpr bool liesWithin(Vec<N> const& offset, Vec<N> const& extent, Vec<N> const& whole) {
+    for (int axis = 0; axis < N; ++axis)
+        if (offset[axis] < 0 || extent[axis] < 0 || extent[axis] > whole[axis] ||
+            offset[axis] > whole[axis] - extent[axis])
+            return false;
+    return true;
+}
+
+} // namespace detail
+
+/// An N-dimensional array that someone else owns, row-major with a contiguous last axis. Pass it by value.
+/// With SURI_CHECKED defined for the whole program, an access out of bounds fails as SURI_ASSERT does.
+template <class T, int N>
+class View : detail::Strides<N> {
+public:
+    using Element = T;
+    static constexpr int rank = N;
+
+    constexpr View() = default;
+
+    /// Densely packed elements. Nothing checks that the memory is there, or whose it is.
+    SURI_FN constexpr explicit View(T* data, Vec<N> const& extent) : View{data, extent, detail::denseStrides(extent)} {}
+
+    /// `strides` counts elements, and its last axis must be 1.
+    SURI_FN constexpr explicit View(T* data, Vec<N> const& extent, Vec<N> const& strides)
+        : detail::Strides<N>{strides}, data_{data}, extent_{extent} {
+        SURI_DETAIL_CHECK(strides[N - 1] == 1, "the last axis of a view is contiguous");
+    }
+
+    template <detail::Contiguous Range>
+        requires(N == 1 && detail::SameOrMoreConst<detail::ElementOf<Range>, T>)
+    constexpr explicit View(Range& range) : data_{range.data()}, extent_{range.size()} {}
+
+    template <detail::SameOrMoreConst<T> Other>
+    SURI_FN constexpr View(View<Other, N> const& other) : View{other.data(), other.extent(), other.strides()} {}
+
+    SURI_FN constexpr T* data() const { return data_; }
+    SURI_FN constexpr Vec<N> extent() const { return extent_; }
+    SURI_FN constexpr Index extent(int axis) const { return extent_[axis]; }
+    SURI_FN constexpr Index size() const { return extent_.product(); }
+    SURI_FN constexpr bool empty() const { return size() == 0; }
+
+    /// How many elements apart neighbours are, on each axis.
+    SURI_FN constexpr Vec<N> strides() const {
+        Vec<N> result;
+        for (int axis = 0; axis < N; ++axis)
+            result[axis] = this->strideOf(axis);
+        return result;
+    }
+
+    SURI_FN constexpr bool contains(Vec<N> const& index) const {
+        for (int axis = 0; axis < N; ++axis)
+            if (index[axis] < 0 || index[axis] >= extent_[axis])
+                return false;
+        return true;
+    }
+
+    SURI_FN constexpr T& operator[](Vec<N> const& index) const {
+        SURI_DETAIL_CHECK(contains(index), "the index is within the view");
+        return data_[offsetOf(index)];
+    }
+
+    template <detail::Integer... Indices>
+        requires(sizeof...(Indices) == N)
+    SURI_FN constexpr T& operator()(Indices... indices) const {
+        return (*this)[Vec<N>{indices...}];
+    }
+
+    /// The box of `extent` elements that starts at `offset`.
+    SURI_FN constexpr View subview(Vec<N> const& offset, Vec<N> const& extent) const {
+        SURI_DETAIL_CHECK(detail::liesWithin(offset, extent, extent_), "the subview is within the view");
+        return View{data_ + offsetOf(offset), extent, strides()};
+    }
+
+    SURI_FN constexpr T* begin() const
+        requires(N == 1)
+    {
+        return data_;
+    }
+
+    SURI_FN constexpr T* end() const
+        requires(N == 1)
+    {
+        return data_ + size();
+    }
+
+private:
+    SURI_FN constexpr Index offsetOf(Vec<N> const& index) const {
+        Index result = 0;
+        for (int axis = 0; axis < N; ++axis)
+            result += index[axis] * this->strideOf(axis);
+        return result;
+    }
+
+    T* data_ = nullptr;
+    Vec<N> extent_;
+};
+
+template <class T, detail::Extent Extent>
+SURI_DETAIL_GUIDE View(T*, Extent) -> View<T, detail::rankOf<Extent>>;
+
+template <detail::Contiguous Range>
+View(Range&) -> View<detail::ElementOf<Range>>;
+
+} // namespace suri
