@@ -1,0 +1,106 @@
+// The first parameter of a kernel.
+#pragma once
+
+#include <suri/kernel/warp.hpp>
+
+namespace suri {
+namespace detail {
+
+/// The threads that share shared memory.
+template <class Thread>
+class Block : public Group<Thread, Level::block> {
+    using Base = Group<Thread, Level::block>;
+    using Base::thread_;
+    static constexpr int N = Thread::rank;
+
+public:
+    SURI_FN SURI_DETAIL_INLINE explicit Block(Thread const& thread) : Base{thread} {}
+
+    SURI_FN SURI_DETAIL_INLINE int rank() const { return thread_.threadRank(); }
+    SURI_FN SURI_DETAIL_INLINE int size() const { return thread_.threadCount(); }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> thread() const { return thread_.thread(); }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> threads() const { return thread_.threads(); }
+
+    /// This thread's share of the indices of `extent`.
+    template <Extent TExtent>
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent const& extent) const {
+        return this->share(extent, Membership<N>{thread(), threads(), rank(), size()});
+    }
+};
+
+/// All threads of the launch. Only a cooperative kernel may use its collectives.
+template <class Thread>
+class Grid : public Group<Thread, Level::grid> {
+    using Base = Group<Thread, Level::grid>;
+    using Base::thread_;
+    static constexpr int N = Thread::rank;
+
+public:
+    SURI_FN SURI_DETAIL_INLINE explicit Grid(Thread const& thread) : Base{thread} {}
+
+    /// The linear index of the block times `block.size()`, plus `block.rank()`.
+    SURI_FN SURI_DETAIL_INLINE Index rank() const {
+        return thread_.blockRank() * thread_.threadCount() + thread_.threadRank();
+    }
+
+    SURI_FN SURI_DETAIL_INLINE Index size() const { return thread_.blockCount() * thread_.threadCount(); }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> thread() const { return block() * thread_.threads() + thread_.thread(); }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> threads() const { return blocks() * thread_.threads(); }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> block() const { return thread_.block(); }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> blocks() const { return thread_.blocks(); }
+
+    /// This thread's share of the indices of `extent`: the same on every call with that extent.
+    template <Extent TExtent>
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent const& extent) const {
+        return this->share(extent, Membership<N>{thread(), threads(), rank(), size()});
+    }
+
+    /// This block's share of the indices of `extent`. All its threads get the same, so the loop may hold barriers.
+    template <Extent TExtent>
+    SURI_FN SURI_DETAIL_INLINE auto eachBlock(TExtent const& extent) const {
+        return this->share(extent, Membership<N>{block(), blocks(), thread_.blockRank(), thread_.blockCount()});
+    }
+};
+
+template <class Thread>
+class Acc {
+    using Kernel = typename Thread::Kernel;
+
+public:
+    static constexpr int maxWarpWidth = Thread::maxWarpWidth;
+
+    SURI_FN SURI_DETAIL_INLINE explicit Acc(Thread const& thread)
+        : warp{thread}, block{thread}, grid{thread}, thread_{thread} {}
+
+    /// The block's object of the kernel's `Shared` type. It starts uninitialised.
+    SURI_FN SURI_DETAIL_INLINE auto& shared() const {
+        static_assert(HasShared<Kernel>, "acc.shared() needs a `struct Shared { ... };` in the kernel");
+        if constexpr (HasShared<Kernel>)
+            return *static_cast<typename Kernel::Shared*>(thread_.shared());
+        else
+            return *this;
+    }
+
+    /// A view for each type of the kernel's `suri::arrays`, to take apart by a structured binding.
+    SURI_FN SURI_DETAIL_INLINE auto dynamicShared() const {
+        constexpr bool declared = Bare<decltype(thread_.config())>::count > 0;
+        static_assert(declared, "acc.dynamicShared() needs a static function dynamicShared in the kernel");
+        if constexpr (declared)
+            return thread_.config().views([this](int i) { return thread_.dynamicArray(i); });
+    }
+
+    Warp<Thread> warp;
+    Block<Thread> block;
+    Grid<Thread> grid;
+
+private:
+    Thread const& thread_;
+};
+
+} // namespace detail
+
+/// The widest warp that an accessor of this type can meet: exact on a GPU, and `maxWarpSize` on the CPU.
+template <class TAcc>
+inline constexpr int maxWarpSizeOf = detail::Bare<TAcc>::maxWarpWidth;
+
+} // namespace suri

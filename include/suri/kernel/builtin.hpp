@@ -1,0 +1,25 @@
+// The kernels behind `queue.forEach` and `queue.fill`.
+#pragma once
+
+#include <suri/core/view.hpp>
+
+namespace suri::detail {
+
+/// The function is an argument, not a member: nvcc's lambdas have another size on the host.
+struct ForEach {
+    template <class TExtent, class Function>
+    SURI_FN void operator()(auto const& acc, TExtent const& extent, Function const& function) const {
+        for (auto const index : acc.grid.each(extent))
+            function(index);
+    }
+};
+
+struct Fill {
+    template <class T, int N>
+    SURI_FN void operator()(auto const& acc, View<T, N> const& view, T const& value) const {
+        for (auto const index : acc.grid.each(view.extent()))
+            view[index] = value;
+    }
+};
+
+} // namespace suri::detail

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <suri/core/arrays.hpp>
+#include <suri/kernel/options.hpp>
+
+namespace suri::detail {
+
+/// The most threads that a block has on any device.
+inline constexpr int maxBlockThreads = 1024;
+
+/// The largest value that a block or grid collective takes.
+inline constexpr int maxCollectiveBytes = 1024;
+
+/// The hardware aligns the start of dynamic shared memory this far. For more, the kernel skips ahead.
+inline constexpr Index sharedBaseAlignment = 16;
+
+template <class Kernel, class TPlacements>
+inline constexpr Index dynamicAlignmentOf =
+    sharedIsDynamic<Kernel> && (sharedAlignmentOf<Kernel> > TPlacements::alignment) ? sharedAlignmentOf<Kernel>
+                                                                                    : TPlacements::alignment;
+
+/// Where the blocks of a cooperative grid leave their parts of a collective: two values for each block.
+template <bool cooperative>
+struct GridScratch {};
+
+template <>
+struct GridScratch<true> {
+    unsigned char* gridScratch;
+};
+
+/// The one parameter that Suri adds to a kernel's own. It is empty unless the kernel has dynamic shared memory or is
+/// cooperative. Naming the API keeps the symbols of CUDA and HIP kernels in one program apart.
+template <class TApi, int launchRank, class TArrays, bool cooperative>
+struct Config : Placements<TArrays>, GridScratch<cooperative> {
+    static constexpr int rank = launchRank;
+};
+
+} // namespace suri::detail

@@ -1,0 +1,114 @@
+// What a warp, a block and a grid have in common: the collectives.
+//
+// A `Thread` is what an API supplies: this thread's place in the launch, its walks, its shared memory, and
+// `Collectives<level>`. GpuThread and CpuThread are the two.
+#pragma once
+
+#include <suri/kernel/config.hpp>
+#include <suri/kernel/each.hpp>
+
+namespace suri::detail {
+
+enum class Level { warp, block, grid };
+
+/// Defined by <suri/cooperative.hpp>.
+template <class Thread>
+struct GridBarrier;
+
+/// Every thread of the group must reach each collective, from the same line. Values are combined in rank order, so
+/// the operation need only be associative. The collectives of a block and a grid order memory as `sync` does.
+template <class Thread, Level level>
+class Group {
+    using Count = Either<level == Level::grid, Index, int>;
+
+public:
+    SURI_FN SURI_DETAIL_INLINE explicit Group(Thread const& thread) : thread_{thread} {}
+
+    /// Waits for the whole group. Afterwards each of its threads sees what the others wrote before.
+    SURI_FN SURI_DETAIL_INLINE void sync(SourceLine where = {}) const {
+        if constexpr (usable<int, Plus>())
+            Collectives::sync(thread_, where);
+    }
+
+    /// All values combined, in every thread.
+    template <class T, class Op = Plus>
+    SURI_FN SURI_DETAIL_INLINE T reduce(T value, Op op = {}, SourceLine where = {}) const {
+        if constexpr (usable<T, Op>())
+            return Collectives::reduce(thread_, value, op, where);
+        else
+            return value;
+    }
+
+    /// The values up to this thread's own, combined.
+    template <class T, class Op = Plus>
+    SURI_FN SURI_DETAIL_INLINE T inclusiveScan(T value, Op op = {}, SourceLine where = {}) const {
+        if constexpr (usable<T, Op>())
+            return Collectives::inclusiveScan(thread_, value, op, where);
+        else
+            return value;
+    }
+
+    /// `init` and the values before this thread's own, combined.
+    template <class T, class Op = Plus>
+    SURI_FN SURI_DETAIL_INLINE T exclusiveScan(T value, Given<T> init, Op op = {}, SourceLine where = {}) const {
+        if constexpr (usable<T, Op>())
+            return Collectives::exclusiveScan(thread_, value, init, op, where);
+        else
+            return value;
+    }
+
+    /// The value of the thread whose rank is `source`, which all threads must give alike.
+    template <class T>
+    SURI_FN SURI_DETAIL_INLINE T broadcast(T value, Index source, SourceLine where = {}) const {
+        if constexpr (usable<T, Nothing>())
+            return Collectives::broadcast(thread_, value, static_cast<Count>(source), where);
+        else
+            return value;
+    }
+
+    /// How many threads gave true.
+    SURI_FN SURI_DETAIL_INLINE Count count(bool predicate, SourceLine where = {}) const {
+        if constexpr (usable<int, Plus>())
+            return Collectives::count(thread_, predicate, where);
+        else
+            return 0;
+    }
+
+    SURI_FN SURI_DETAIL_INLINE bool any(bool predicate, SourceLine where = {}) const {
+        return count(predicate, where) != 0;
+    }
+
+    SURI_FN SURI_DETAIL_INLINE bool all(bool predicate, SourceLine where = {}) const {
+        return count(!predicate, where) == 0;
+    }
+
+protected:
+    using Collectives = typename Thread::template Collectives<level>;
+
+    template <Extent TExtent, int N>
+    SURI_FN SURI_DETAIL_INLINE auto share(TExtent const& extent, Membership<N> const& group) const {
+        return shareOut(extent, group, [this](Index length, Index member, Index members) {
+            return thread_.template walk<level>(length, member, members);
+        });
+    }
+
+    Thread const& thread_;
+
+private:
+    // A user's compile error lands here. Saying false keeps a flood of others from following it.
+    template <class T, class Op>
+    SURI_FN static constexpr bool usable() {
+        constexpr bool allowed = level != Level::grid || Thread::cooperative;
+        constexpr bool included = level != Level::grid || requires { sizeof(GridBarrier<Thread>); };
+        constexpr bool small = level == Level::warp || sizeof(T) <= maxCollectiveBytes;
+        constexpr bool combines = isSame<Op, Nothing> || Combines<Op, T>;
+        static_assert(allowed, "the grid's collectives need `static constexpr bool cooperative = true;` in the kernel");
+        static_assert(included || !allowed, "the grid's collectives need #include <suri/cooperative.hpp>");
+        static_assert(Plain<T>, "a collective's value must be trivially copyable");
+        static_assert(small, "a collective of a block or a grid takes a value of at most 1024 bytes");
+        static_assert(combines, "a collective's operation must take two values and give one of their type");
+        return allowed && included && Plain<T> && small && combines;
+    }
+};
+
+} // namespace suri::detail

@@ -1,0 +1,141 @@
+// The <cmath> functions for float and double, under their standard names. As there, an integer counts as a double.
+#pragma once
+
+#include <suri/core/assert.hpp>
+#include <suri/core/traits.hpp>
+
+namespace suri {
+namespace detail {
+
+template <class... Ts>
+using RealOf = Either<(isSame<Ts, float> && ...), float, double>;
+
+} // namespace detail
+
+// NOLINTBEGIN(bugprone-macro-parentheses): the arguments are a name and a parameter list.
+#define SURI_DETAIL_MATH_BODY(name, ...)                                                                               \
+    if constexpr (detail::isSame<R, float>)                                                                            \
+        return SURI_DETAIL_LIBM(name##f)(__VA_ARGS__);                                                                 \
+    else                                                                                                               \
+        return SURI_DETAIL_LIBM(name)(__VA_ARGS__);
+
+#define SURI_DETAIL_MATH_1(name)                                                                                       \
+    template <detail::Number X, class R = detail::RealOf<X>>                                                           \
+    SURI_FN SURI_DETAIL_INLINE auto name(X x) {                                                                        \
+        SURI_DETAIL_MATH_BODY(name, static_cast<R>(x))                                                                 \
+    }
+
+#define SURI_DETAIL_MATH_2(name)                                                                                       \
+    template <detail::Number X, detail::Number Y, class R = detail::RealOf<X, Y>>                                      \
+    SURI_FN SURI_DETAIL_INLINE R name(X x, Y y) {                                                                      \
+        SURI_DETAIL_MATH_BODY(name, static_cast<R>(x), static_cast<R>(y))                                              \
+    }
+
+// A real, and a second parameter of the given type.
+#define SURI_DETAIL_MATH_WITH(name, Second)                                                                            \
+    template <detail::Real R>                                                                                          \
+    SURI_FN SURI_DETAIL_INLINE R name(R x, Second second) {                                                            \
+        SURI_DETAIL_MATH_BODY(name, x, second)                                                                         \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+SURI_DETAIL_MATH_1(fabs)
+SURI_DETAIL_MATH_1(sqrt)
+SURI_DETAIL_MATH_1(cbrt)
+SURI_DETAIL_MATH_1(exp)
+SURI_DETAIL_MATH_1(exp2)
+SURI_DETAIL_MATH_1(expm1)
+SURI_DETAIL_MATH_1(log)
+SURI_DETAIL_MATH_1(log2)
+SURI_DETAIL_MATH_1(log10)
+SURI_DETAIL_MATH_1(log1p)
+SURI_DETAIL_MATH_1(logb)
+SURI_DETAIL_MATH_1(ilogb)
+SURI_DETAIL_MATH_1(sin)
+SURI_DETAIL_MATH_1(cos)
+SURI_DETAIL_MATH_1(tan)
+SURI_DETAIL_MATH_1(asin)
+SURI_DETAIL_MATH_1(acos)
+SURI_DETAIL_MATH_1(atan)
+SURI_DETAIL_MATH_1(sinh)
+SURI_DETAIL_MATH_1(cosh)
+SURI_DETAIL_MATH_1(tanh)
+SURI_DETAIL_MATH_1(asinh)
+SURI_DETAIL_MATH_1(acosh)
+SURI_DETAIL_MATH_1(atanh)
+SURI_DETAIL_MATH_1(erf)
+SURI_DETAIL_MATH_1(erfc)
+SURI_DETAIL_MATH_1(tgamma)
+SURI_DETAIL_MATH_1(lgamma)
+SURI_DETAIL_MATH_1(ceil)
+SURI_DETAIL_MATH_1(floor)
+SURI_DETAIL_MATH_1(trunc)
+SURI_DETAIL_MATH_1(round)
+SURI_DETAIL_MATH_1(lround)
+SURI_DETAIL_MATH_1(llround)
+SURI_DETAIL_MATH_1(rint)
+SURI_DETAIL_MATH_1(lrint)
+SURI_DETAIL_MATH_1(llrint)
+SURI_DETAIL_MATH_1(nearbyint)
+SURI_DETAIL_MATH_2(pow)
+SURI_DETAIL_MATH_2(atan2)
+SURI_DETAIL_MATH_2(hypot)
+SURI_DETAIL_MATH_2(fmod)
+SURI_DETAIL_MATH_2(remainder)
+SURI_DETAIL_MATH_2(fmin)
+SURI_DETAIL_MATH_2(fmax)
+SURI_DETAIL_MATH_2(fdim)
+SURI_DETAIL_MATH_2(copysign)
+SURI_DETAIL_MATH_2(nextafter)
+SURI_DETAIL_MATH_WITH(ldexp, int)
+SURI_DETAIL_MATH_WITH(scalbn, int)
+SURI_DETAIL_MATH_WITH(frexp, int*)
+SURI_DETAIL_MATH_WITH(modf, R*)
+
+template <detail::Number X, detail::Number Y, detail::Number Z, class R = detail::RealOf<X, Y, Z>>
+SURI_FN SURI_DETAIL_INLINE R fma(X x, Y y, Z z) {
+    SURI_DETAIL_MATH_BODY(fma, static_cast<R>(x), static_cast<R>(y), static_cast<R>(z))
+}
+
+#undef SURI_DETAIL_MATH_WITH
+#undef SURI_DETAIL_MATH_2
+#undef SURI_DETAIL_MATH_1
+#undef SURI_DETAIL_MATH_BODY
+
+/// `1 / sqrt(x)`. GPUs have an instruction for it, which may differ from the quotient in the last two bits.
+template <detail::Number X>
+SURI_FN SURI_DETAIL_INLINE detail::RealOf<X> rsqrt(X x) {
+    return detail::Intrinsics<X>::rsqrt(static_cast<detail::RealOf<X>>(x));
+}
+
+template <detail::Number T>
+SURI_FN SURI_DETAIL_INLINE T abs(T x) {
+    if constexpr (detail::Real<T>)
+        return suri::fabs(x);
+    else if constexpr (detail::Unsigned<T>)
+        return x;
+    else
+        return static_cast<T>(x < 0 ? -x : x);
+}
+
+template <detail::Real T>
+SURI_FN SURI_DETAIL_INLINE bool isnan(T x) {
+    return x != x; // NOLINT(misc-redundant-expression): only NaN differs from itself.
+}
+
+template <detail::Real T>
+SURI_FN SURI_DETAIL_INLINE bool isinf(T x) {
+    return suri::fabs(x) == static_cast<T>(__builtin_huge_val());
+}
+
+template <detail::Real T>
+SURI_FN SURI_DETAIL_INLINE bool isfinite(T x) {
+    return suri::fabs(x) < static_cast<T>(__builtin_huge_val());
+}
+
+template <detail::Real T>
+SURI_FN SURI_DETAIL_INLINE bool signbit(T x) {
+    return suri::copysign(T{1}, x) < 0;
+}
+
+} // namespace suri

@@ -1,0 +1,147 @@
+// A GPU block's collectives: each warp combines its lanes and leaves the result in shared memory, and after one
+// barrier every warp combines those.
+#pragma once
+
+#include <suri/kernel/tree/warp_tree.hpp>
+
+namespace suri::detail {
+
+/// Shared memory with a slot for each warp, for one collective.
+///
+/// Collectives take two sets of slots in turn. A thread that comes back to a set has passed the barrier of the
+/// collective in between, which everyone reached after reading, so no second barrier is needed. Large values have
+/// one set, to save the memory, and pay for that barrier.
+template <class Thread, class T>
+class WarpSlots {
+    static constexpr int sets = sizeof(T) <= 32 ? 2 : 1;
+
+public:
+    SURI_FN SURI_DETAIL_INLINE explicit WarpSlots(Thread const& thread) {
+        struct alignas(16) alignas(T) Sets {
+            Storage<T> slots[sets][Thread::maxWarps];
+        };
+        slots_ = Thread::template staticShared<Sets>().slots[sets == 2 ? thread.takeBlockTurn() : 0];
+    }
+
+    WarpSlots(WarpSlots const&) = delete;
+    WarpSlots& operator=(WarpSlots const&) = delete;
+
+    SURI_FN SURI_DETAIL_INLINE ~WarpSlots() {
+        if constexpr (sets == 1)
+            Thread::Lanes::syncBlock();
+    }
+
+    SURI_FN SURI_DETAIL_INLINE T const& operator[](int warp) const { return slots_[warp].get(); }
+
+    /// Those threads that `write` fill their slot; then all wait.
+    SURI_FN SURI_DETAIL_INLINE void publish(bool write, int slot, T const& value) {
+        if (write)
+            slots_[slot].get() = value;
+        Thread::Lanes::syncBlock();
+    }
+
+    /// The first `count` slots combined, one after another. At least one is filled.
+    template <class Op>
+    SURI_FN SURI_DETAIL_INLINE T fold(int count, Op op) const {
+        T result = (*this)[0];
+        for (int warp = 1; warp < count; ++warp)
+            result = static_cast<T>(op(result, (*this)[warp]));
+        return result;
+    }
+
+private:
+    Storage<T>* slots_;
+};
+
+template <>
+struct Tree<Level::block> {
+    using WarpTree = Tree<Level::warp>;
+
+    /// Up to this many warps, every thread reading all slots is quicker than a second tree of shuffles.
+    static constexpr int fewWarps = 8;
+
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static void sync(Thread const&, SourceLine = {}) {
+        Thread::Lanes::syncBlock();
+    }
+
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static int count(Thread const&, bool predicate, SourceLine = {}) {
+        return Thread::Lanes::countInBlock(predicate);
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T broadcast(Thread const& thread, T value, int source, SourceLine = {}) {
+        WarpSlots<Thread, T> slots{thread};
+        slots.publish(thread.threadRank() == source, 0, value);
+        return slots[0];
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T reduce(Thread const& thread, T value, Op op, SourceLine = {}) {
+        return combineWarps(thread, WarpTree::reduceToFirst(thread, value, op, thread.lanes()), op, thread.warps());
+    }
+
+    /// The values of the first `threads` threads combined, in every thread.
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T reduceFirst(Thread const& thread, T value, Op op, int threads) {
+        constexpr int width = Thread::Lanes::width;
+        int const lanes = suri::min(threads - thread.warp() * width, width);
+        if (lanes > 0)
+            value = WarpTree::reduceToFirst(thread, value, op, lanes);
+        return combineWarps(thread, value, op, (threads + width - 1) / width);
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T inclusiveScan(Thread const& thread, T value, Op op, SourceLine = {}) {
+        value = WarpTree::inclusiveScan(thread, value, op);
+        T const before = warpsBefore(thread, value, op);
+        return thread.warp() == 0 ? value : static_cast<T>(op(before, value));
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
+        value = WarpTree::inclusiveScan(thread, value, op);
+        T const lanesBefore = WarpTree::shuffleUp(thread, value, 1);
+        T const before = warpsBefore(thread, value, op);
+        if (thread.warp() != 0)
+            init = static_cast<T>(op(init, before));
+        return thread.lane() == 0 ? init : static_cast<T>(op(init, lanesBefore));
+    }
+
+private:
+    /// What lane 0 of each of the first `warps` warps holds, combined, in every thread.
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T combineWarps(Thread const& thread, T value, Op op, int warps) {
+        WarpSlots<Thread, T> slots{thread};
+        slots.publish(thread.lane() == 0, thread.warp(), value);
+        // The same choice in every warp, since the two ways round differently.
+        if (Thread::maxWarps <= fewWarps || !thread.hasFullWarps())
+            return slots.fold(warps, op);
+        value = slots[suri::min(thread.lane(), warps - 1)];
+        return WarpTree::shuffle(thread, WarpTree::reduceToFirst<Thread::maxWarps>(thread, value, op, warps), 0);
+    }
+
+    /// The totals of the warps before this one, combined; anything in warp 0. `scanned` is the warp's inclusive scan.
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T warpsBefore(Thread const& thread, T scanned, Op op) {
+        WarpSlots<Thread, T> slots{thread};
+        slots.publish(thread.lane() == thread.lanes() - 1, thread.warp(), scanned);
+        if constexpr (Thread::maxWarps <= fewWarps) {
+            T result = slots[0];
+            SURI_DETAIL_UNROLL
+            for (int warp = 1; warp < Thread::maxWarps - 1; ++warp)
+                if (warp < thread.warp())
+                    result = static_cast<T>(op(result, slots[warp]));
+            return result;
+        } else {
+            if (!thread.hasFullWarps())
+                return slots.fold(thread.warp(), op);
+            T const total = slots[suri::min(thread.lane(), thread.warps() - 1)];
+            return WarpTree::shuffle(thread,
+                                     WarpTree::reduceToFirst<Thread::maxWarps>(thread, total, op, thread.warp()), 0);
+        }
+    }
+};
+
+} // namespace suri::detail

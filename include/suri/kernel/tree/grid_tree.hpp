@@ -1,0 +1,90 @@
+// A cooperative GPU grid's collectives: each block leaves its part in global memory, and after one grid barrier
+// every block combines those for itself. All do so in the same order, and so get the same bits.
+#pragma once
+
+#include <suri/kernel/tree/block_tree.hpp>
+
+namespace suri::detail {
+
+template <>
+struct Tree<Level::grid> {
+    using BlockTree = Tree<Level::block>;
+
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static void sync(Thread const&, SourceLine = {}) {
+        GridBarrier<Thread>::sync();
+    }
+
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static Index count(Thread const& thread, bool predicate, SourceLine = {}) {
+        // A resident grid has far fewer than 2^31 threads.
+        int const own = BlockTree::count(thread, predicate);
+        return fold(thread, publish(thread, thread.threadRank() == 0, own), blocks(thread), Plus{});
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T broadcast(Thread const& thread, T value, Index source, SourceLine = {}) {
+        int const block = static_cast<int>(source) / thread.threadCount();
+        int const rank = static_cast<int>(source) % thread.threadCount();
+        return publish(thread, thread.blockRank() == block && thread.threadRank() == rank, value)[block];
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T reduce(Thread const& thread, T value, Op op, SourceLine = {}) {
+        T const own = BlockTree::reduce(thread, value, op);
+        return fold(thread, publish(thread, thread.threadRank() == 0, own), blocks(thread), op);
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T inclusiveScan(Thread const& thread, T value, Op op, SourceLine = {}) {
+        value = BlockTree::inclusiveScan(thread, value, op);
+        T const* totals = publish(thread, thread.threadRank() == thread.threadCount() - 1, value);
+        auto const before = static_cast<int>(thread.blockRank());
+        return before == 0 ? value : static_cast<T>(op(fold(thread, totals, before, op), value));
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
+        T const* totals = publish(thread, thread.threadRank() == 0, BlockTree::reduce(thread, value, op));
+        if (auto const before = static_cast<int>(thread.blockRank()); before != 0)
+            init = static_cast<T>(op(init, fold(thread, totals, before, op)));
+        return BlockTree::exclusiveScan(thread, value, init, op);
+    }
+
+private:
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static int blocks(Thread const& thread) {
+        return static_cast<int>(thread.blockCount());
+    }
+
+    /// The thread that `write`s fills its block's slot; then all wait. Two sets are taken in turn, as in WarpSlots.
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T const* publish(Thread const& thread, bool write, T const& value) {
+        auto const offset = static_cast<unsigned>(thread.takeGridTurn() * blocks(thread) * maxCollectiveBytes);
+        T* slots = reinterpret_cast<T*>(thread.config().gridScratch + offset);
+        if (write)
+            slots[thread.blockRank()] = value;
+        sync(thread);
+        return slots;
+    }
+
+    /// The first `count` slots combined, in every thread of the block. Each thread starts on a run of neighbours.
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T fold(Thread const& thread, T const* slots, int count, Op op) {
+        int const rank = thread.threadRank();
+        int const threads = thread.threadCount();
+        if (count <= threads)
+            return BlockTree::reduceFirst(thread, slots[suri::min(rank, count - 1)], op, count);
+
+        // With more slots than threads every thread has some, and the first `longer` have one more.
+        int const length = count / threads;
+        int const longer = count % threads;
+        slots += rank * length + suri::min(rank, longer);
+        T value = slots[0];
+        for (int i = 1; i < length + (rank < longer ? 1 : 0); ++i)
+            value = static_cast<T>(op(value, slots[i]));
+        return BlockTree::reduce(thread, value, op);
+    }
+};
+
+} // namespace suri::detail

@@ -1,0 +1,139 @@
+// A GPU warp's collectives, as trees of shuffles. `Thread::Lanes` has the vendor's instructions, for one 32-bit word.
+#pragma once
+
+#include <suri/kernel/bit.hpp>
+#include <suri/kernel/warp.hpp>
+
+namespace suri::detail {
+
+template <Level level>
+struct Tree;
+
+template <>
+struct Tree<Level::warp> {
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static void sync(Thread const&, SourceLine = {}) {
+        Thread::Lanes::syncWarp();
+    }
+
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static LaneMask ballot(Thread const&, bool predicate, SourceLine = {}) {
+        return Thread::Lanes::ballot(predicate);
+    }
+
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static int count(Thread const& thread, bool predicate, SourceLine = {}) {
+        return suri::popcount(ballot(thread, predicate));
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T shuffle(Thread const&, T value, int source, SourceLine = {}) {
+        return byWords(value, [source](unsigned word) { return Thread::Lanes::shuffle(word, source); });
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T broadcast(Thread const& thread, T value, int source, SourceLine = {}) {
+        return shuffle(thread, value, source);
+    }
+
+    // In the three relative shuffles the hardware's own rule, that a lane beyond the warp keeps its value, is enough
+    // for a full warp and a distance within it. The test folds away where both are known.
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T shuffleUp(Thread const& thread, T value, int distance, SourceLine = {}) {
+        if (!withinWarp<Thread>(distance))
+            return shuffleOrKeep(thread, value, Index{thread.lane()} - distance);
+        return byWords(value, [distance](unsigned word) { return Thread::Lanes::shuffleUp(word, distance); });
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T shuffleDown(Thread const& thread, T value, int distance, SourceLine = {}) {
+        if (!Thread::fullWarps || !withinWarp<Thread>(distance))
+            return shuffleOrKeep(thread, value, Index{thread.lane()} + distance);
+        return byWords(value, [distance](unsigned word) { return Thread::Lanes::shuffleDown(word, distance); });
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T shuffleXor(Thread const& thread, T value, int mask, SourceLine = {}) {
+        if (!Thread::fullWarps || !withinWarp<Thread>(mask))
+            return shuffleOrKeep(thread, value, thread.lane() ^ mask);
+        return byWords(value, [mask](unsigned word) { return Thread::Lanes::shuffleXor(word, mask); });
+    }
+
+    /// The values of the first `lanes` lanes combined, in lane 0 only. `lanes` is at most `atMost`.
+    template <int atMost = maxWarpSize, class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T reduceToFirst(Thread const& thread, T value, Op op, int lanes) {
+        constexpr int width = Thread::Lanes::width;
+        if constexpr (Thread::Lanes::template reducesAtOnce<T, Op>)
+            if (lanes == thread.lanes())
+                return Thread::Lanes::reduce(value, op);
+        // Lane 0 meets no absent lane when all are present, and harmless sums in the others need no guard.
+        bool const unguarded = OneOf<Op, Plus, Minimum, Maximum> && Number<T> && lanes == suri::min(atMost, width) &&
+                               has_single_bit(static_cast<unsigned>(lanes));
+        SURI_DETAIL_UNROLL
+        for (int distance = 1; distance < suri::min(atMost, width); distance *= 2) {
+            T const above =
+                byWords(value, [distance](unsigned word) { return Thread::Lanes::shuffleDown(word, distance); });
+            if (unguarded || thread.lane() + distance < lanes)
+                value = static_cast<T>(op(value, above));
+        }
+        return value;
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T reduce(Thread const& thread, T value, Op op, SourceLine = {}) {
+        if constexpr (Thread::Lanes::template reducesAtOnce<T, Op>) {
+            return Thread::Lanes::reduce(value, op);
+        } else if constexpr (Commutes<Op, T> && Thread::fullWarps) {
+            SURI_DETAIL_UNROLL
+            for (int mask = 1; mask < Thread::Lanes::width; mask *= 2)
+                value = op(value, shuffleXor(thread, value, mask));
+            return value;
+        } else {
+            return shuffle(thread, reduceToFirst(thread, value, op, thread.lanes()), 0);
+        }
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T inclusiveScan(Thread const& thread, T value, Op op, SourceLine = {}) {
+        SURI_DETAIL_UNROLL
+        for (int distance = 1; distance < Thread::Lanes::width; distance *= 2) {
+            T const below = shuffleUp(thread, value, distance);
+            if (thread.lane() >= distance)
+                value = static_cast<T>(op(below, value));
+        }
+        return value;
+    }
+
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
+        T const below = shuffleUp(thread, inclusiveScan(thread, value, op), 1);
+        return thread.lane() == 0 ? init : static_cast<T>(op(init, below));
+    }
+
+private:
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static bool withinWarp(int distance) {
+        return distance >= 0 && distance < Thread::Lanes::width;
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static T shuffleOrKeep(Thread const& thread, T value, Index source) {
+        return shuffle(thread, value,
+                       source >= 0 && source < thread.lanes() ? static_cast<int>(source) : thread.lane());
+    }
+
+    template <class T, class Move>
+    SURI_FN SURI_DETAIL_INLINE static T byWords(T value, Move const& move) {
+        constexpr unsigned count = (sizeof(T) + 3) / 4;
+        unsigned words[count] = {};
+        __builtin_memcpy(words, &value, sizeof(T));
+        SURI_DETAIL_UNROLL
+        for (unsigned i = 0; i < count; ++i)
+            words[i] = move(words[i]);
+        __builtin_memcpy(static_cast<void*>(&value), words, sizeof(T));
+        return value;
+    }
+};
+
+} // namespace suri::detail

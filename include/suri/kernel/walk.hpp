@@ -1,0 +1,87 @@
+// A walk is one member's share of the indices of one axis. There are three, since each compiler needs the loop in
+// another shape to make of it what it makes of a hand-written one.
+#pragma once
+
+#include <suri/kernel/operations.hpp>
+
+namespace suri::detail {
+
+/// For a GPU's grid: `member`, `member + members` and so on.
+class GridWalk {
+public:
+    SURI_FN SURI_DETAIL_INLINE GridWalk(Index extent, Index member, Index members)
+        : extent_{extent}, member_{member}, members_{members} {
+        restart();
+    }
+
+    SURI_FN SURI_DETAIL_INLINE bool more() const { return more_; }
+    SURI_FN SURI_DETAIL_INLINE Index index() const { return index_; }
+
+    // An unsigned sum of two Index values cannot overflow. It also hides the trip count from nvcc, which would
+    // otherwise unroll the loop around a 64-bit division.
+    SURI_FN SURI_DETAIL_INLINE void advance() {
+        auto const next = static_cast<unsigned long>(index_) + static_cast<unsigned long>(members_);
+        more_ = next < static_cast<unsigned long>(extent_);
+        index_ = static_cast<Index>(next);
+    }
+
+    SURI_FN SURI_DETAIL_INLINE void restart() {
+        index_ = member_;
+        more_ = member_ < extent_;
+    }
+
+private:
+    Index extent_;
+    Index member_;
+    Index members_;
+    Index index_ = 0;
+    bool more_ = false;
+};
+
+/// For a GPU's block or warp: the same indices, from a base that all members share. Over a tile of constant extent
+/// the base is constant in each round, so the loop unrolls and its loads are in flight together.
+class TileWalk {
+public:
+    SURI_FN SURI_DETAIL_INLINE TileWalk(Index extent, Index member, Index members)
+        : extent_{static_cast<unsigned long>(suri::max(extent, 0))}, member_{static_cast<unsigned long>(member)},
+          members_{static_cast<unsigned long>(members)} {}
+
+    SURI_FN SURI_DETAIL_INLINE bool more() const { return base_ < extent_ && base_ + member_ < extent_; }
+    SURI_FN SURI_DETAIL_INLINE Index index() const { return static_cast<Index>(base_ + member_); }
+    SURI_FN SURI_DETAIL_INLINE void advance() { base_ += members_; }
+    SURI_FN SURI_DETAIL_INLINE void restart() { base_ = 0; }
+
+private:
+    unsigned long extent_;
+    unsigned long member_;
+    unsigned long members_;
+    unsigned long base_ = 0;
+};
+
+/// For the CPU: a loop whose count is known before it starts, which is what vectorises. A `contiguous` walk is one
+/// run of neighbouring indices; the other gives the indices that a GPU would.
+class CountedWalk {
+public:
+    SURI_FN SURI_DETAIL_INLINE CountedWalk(Index extent, Index member, Index members, bool contiguous)
+        : first_{member}, step_{contiguous ? 1 : members}, count_{member < extent ? 1 : 0} {
+        if (extent <= members)
+            return;
+        Index const longer = extent % members;
+        count_ = extent / members + (member < longer ? 1 : 0);
+        if (contiguous)
+            first_ = member * (extent / members) + suri::min(member, longer);
+    }
+
+    SURI_FN SURI_DETAIL_INLINE bool more() const { return done_ < count_; }
+    SURI_FN SURI_DETAIL_INLINE Index index() const { return first_ + done_ * step_; }
+    SURI_FN SURI_DETAIL_INLINE void advance() { ++done_; }
+    SURI_FN SURI_DETAIL_INLINE void restart() { done_ = 0; }
+
+private:
+    Index first_;
+    Index step_;
+    Index count_;
+    Index done_ = 0;
+};
+
+} // namespace suri::detail
