@@ -1,0 +1,146 @@
+// The work division that `over` stands for.
+#pragma once
+
+#include <suri/plan/validate.hpp>
+#include <suri/plan/work_div.hpp>
+
+namespace suri::detail {
+
+/// An `over`, on the axes of the launch.
+struct Demand {
+    Vec<3> extent;
+    Vec<3> itemsPerThread;
+    bool hinted;
+    int rank; ///< Of the extent. Under a fixed block it may be lower than the launch's.
+};
+
+/// Whether the device runs a block's threads one after another, so that more threads only cost more.
+inline bool prefersFewThreads(DeviceProperties const& device) {
+    return device.architecture == std::string_view{"cpu"};
+}
+
+/// Shares `count` threads, a power of two, out among the axes, so that few fall outside `needed`.
+inline Vec<3> shapeBlock(Subject const& subject, Vec<3> const& needed, Index count) {
+    // Rows of 64 keep every warp on one row, and leave a stencil's neighbouring rows in the same block.
+    constexpr Index rowThreads = 64;
+    Vec<3> threads{1, 1, 1};
+    auto const grow = [&](int axis, Index limit) {
+        for (; count > 1 && threads[axis] < limit && threads[axis] * 2 <= subject.device.maxThreads[axis]; count /= 2)
+            threads[axis] *= 2;
+    };
+    grow(2, suri::min(needed[2], rowThreads));
+    grow(1, needed[1]);
+    grow(2, needed[2]);
+    grow(0, needed[0]);
+    grow(2, maxIndex);
+    return threads;
+}
+
+/// The block that keeps the most threads resident; if none fits, one that validation will explain.
+inline Vec<3> chooseThreads(Subject const& subject, Vec<3> const& needed) {
+    if (subject.hasFixedBlock())
+        return subject.fixedBlock;
+    if (prefersFewThreads(subject.device))
+        return {1, 1, 1};
+
+    // In order of preference. A grid barrier costs more with more blocks, so cooperative kernels like them large.
+    static constexpr Index ordinary[] = {256, 128, 512, 64, 1024, 32, 16, 8, 4, 2, 1};
+    static constexpr Index cooperative[] = {512, 1024, 256, 128, 64, 32, 16, 8, 4, 2, 1};
+    Vec<3> best{1, 1, 1};
+    Index mostResident = 0;
+    for (Index const count : subject.cooperative ? cooperative : ordinary) {
+        if (mostResident == subject.device.maxThreadsPerMultiprocessor ||
+            (mostResident > 0 && count < subject.device.warpWidth))
+            break;
+        if (count > subject.maxThreadsPerBlock())
+            continue;
+        Vec<3> const threads = shapeBlock(subject, needed, count);
+        Index const bytes = subject.dynamicSharedBytes(threads);
+        if (!subject.sharedMemoryFits(bytes))
+            continue;
+        if (Index const resident = count * subject.blocksPerMultiprocessor(count, bytes); resident > mostResident) {
+            best = threads;
+            mostResident = resident;
+        }
+    }
+    return best;
+}
+
+/// The most blocks that are worth launching. It is at least 1.
+inline Index usefulBlocks(Subject const& subject, Vec<3> const& threads, bool hinted) {
+    // Enough rounds of resident blocks that the last, partly empty one hardly counts.
+    constexpr Index gpuRounds = 64;
+    constexpr Index cpuRounds = 4;
+
+    Index const bytes = subject.dynamicSharedBytes(threads);
+    if (!subject.sharedMemoryFits(bytes))
+        return 1;
+    if (hinted && !subject.cooperative)
+        return maxIndex / maxBlockThreads;
+    Index const resident = suri::max(subject.maxActiveBlocks(threads.product(), bytes), 1);
+    if (!prefersFewThreads(subject.device))
+        return subject.cooperative ? resident : resident * gpuRounds;
+    Index const workers = subject.device.multiprocessors;
+    if (!subject.cooperative)
+        return workers * cpuRounds;
+    return hinted ? resident : suri::min(resident, workers);
+}
+
+/// Cuts the grid down to the device's limits and to `most` blocks in all.
+inline Vec<3> limitBlocks(Subject const& subject, Vec<3> blocks, Vec<3> const& threads, Index most) {
+    // A GPU keeps whole rows, so that neighbouring blocks touch neighbouring memory. A CPU splits the slowest axis
+    // first, so that each thread has whole rows.
+    bool const slowestFirst = prefersFewThreads(subject.device);
+    for (int step = 0; step < 3; ++step) {
+        int const axis = slowestFirst ? step : 2 - step;
+        if (blocks[axis] <= 1)
+            continue;
+        Index limit = suri::min(subject.device.maxBlocks[axis], most);
+        if (Index const perAxis = subject.device.allotment.maxThreadsPerAxis; perAxis > 0)
+            limit = suri::min(limit, perAxis / threads[axis]);
+        blocks[axis] = suri::min(blocks[axis], limit);
+        most /= blocks[axis];
+    }
+    return blocks;
+}
+
+/// The threads that `each` has for the axes of an extent of `rank`.
+constexpr Vec<3> mergedTo(int rank, Vec<3> const& threads) {
+    if (rank == 1)
+        return reshape<3>(reshape<1>(threads));
+    return rank == 2 ? reshape<3>(reshape<2>(threads)) : threads;
+}
+
+/// Fills in `shape`, which is valid unless no block of this kernel can run at all.
+inline Problem choose(Subject const& subject, Demand const& demand, Shape& shape) {
+    Vec<3> const needed = demand.hinted ? ceilDiv(demand.extent, demand.itemsPerThread) : demand.extent;
+    shape.threads = chooseThreads(subject, needed);
+    if (Problem problem = checkThreads(subject, shape.threads))
+        return problem;
+    shape.blocks = limitBlocks(subject, ceilDiv(needed, mergedTo(demand.rank, shape.threads)), shape.threads,
+                               usefulBlocks(subject, shape.threads, demand.hinted));
+    return validate(subject, shape);
+}
+
+/// Checks an `over` of any rank and puts it on the axes of a launch of `rank`.
+template <int rank, int N>
+Problem makeDemand(Subject const& subject, Over<N> const& over, Demand& demand) {
+    constexpr ErrorKind kind = ErrorKind::invalidWorkDiv;
+    if (leastAxis(over.extent) < 0)
+        return cannotLaunch(subject, kind, {"the extent ", over.extent, " is negative."});
+    Index const items = checkedProduct(over.extent);
+    if (items < 0)
+        return cannotLaunch(subject, kind, {"the extent ", over.extent, " has more items than an Index can count."});
+    if (leastAxis(over.itemsPerThread) < 1)
+        return cannotLaunch(subject, kind,
+                            {"perThread is ", over.itemsPerThread, ", and each axis needs at least 1 item."});
+    if (items == 0)
+        demand = {{1, 1, 0}, {1, 1, 1}, false, 1};
+    else
+        demand = {reshape<3>(reshape<rank>(over.extent)),
+                  reshape<3>(reshape<rank>(suri::min(over.itemsPerThread, over.extent))), over.hinted,
+                  suri::min(N, rank)};
+    return {};
+}
+
+} // namespace suri::detail

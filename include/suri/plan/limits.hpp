@@ -1,0 +1,61 @@
+#pragma once
+
+#include <suri/core/vec.hpp>
+
+#include <string>
+
+namespace suri {
+namespace detail {
+
+/// How a multiprocessor hands out its registers and shared memory. A zero sets no limit.
+struct Allotment {
+    int partitions = 4;           ///< Schedulers (NVIDIA) or SIMDs (AMD), each with registers of its own.
+    int registersPerLane = 0;     ///< In one partition.
+    int registerGranule = 1;      ///< A thread's registers are rounded up to this.
+    bool scalarRegisters = false; ///< Whether scalar registers limit the waves too, as on gfx9.
+    int sharedGranule = 1;        ///< A block's shared bytes are rounded up to this.
+    int reservedSharedBytes = 0;  ///< What the system adds to each block.
+    int maxMultiWarpBlocks = 0;   ///< Blocks of more than one warp each hold one of a few hardware barriers.
+    Index maxThreadsPerAxis = 0;  ///< Blocks times threads.
+    Index maxResidentThreads = 0; ///< On the whole device.
+};
+
+} // namespace detail
+
+/// What an architecture allows a launch. Both `Target` and `DeviceProperties` are one.
+struct Limits {
+    int warpWidth = 32;
+    int maxThreadsPerBlock = 1024;
+    Vec<3> maxThreads{64, 1024, 1024};          ///< Of a block, on each axis.
+    Vec<3> maxBlocks{65535, 65535, 2147483647}; ///< Of a grid, on each axis.
+    Index sharedBytesPerBlock = 0;              ///< Static and dynamic together. Suri opts in above 48 KiB.
+    Index sharedBytesPerMultiprocessor = 0;
+    int maxThreadsPerMultiprocessor = 0;
+    int maxBlocksPerMultiprocessor = 0;
+    detail::Allotment allotment{};
+};
+
+struct DeviceProperties : Limits {
+    std::string name;
+    std::string architecture; ///< "sm_90", "gfx90a", or "cpu". A simulated device has its target's.
+    bool integrated = false;  ///< Whether it shares the host's memory.
+    bool simulated = false;
+    bool cooperativeLaunch = false;
+    Index memoryBytes = 0;
+    int multiprocessors = 0; ///< On the plain CPU, the threads of the pool.
+    int clockKilohertz = 0;  ///< 0 if unknown.
+};
+
+/// What the compiler made of a kernel. A zero is unknown, and sets no limit.
+struct KernelAttributes {
+    int registers = 0; ///< Of each thread.
+    Index staticSharedBytes = 0;
+    Index maxDynamicSharedBytes = 0;
+    Index constantBytes = 0;
+    Index localBytes = 0; ///< Of each thread: spills and the stack.
+    int maxThreadsPerBlock = 0;
+    int isaVersion = 0;      ///< 90 for sm_90.
+    int scalarRegisters = 0; ///< Of each wave, on AMD.
+};
+
+} // namespace suri

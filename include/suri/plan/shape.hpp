@@ -1,0 +1,95 @@
+// A launch as the planner sees it: plain data, whatever the kernel's type and rank.
+#pragma once
+
+#include <suri/plan/occupancy.hpp>
+
+#include <string_view>
+
+namespace suri::detail {
+
+/// The product of the axes, or -1 if it is past `maxIndex`. No axis is negative.
+template <int N>
+constexpr Index checkedProduct(Vec<N> const& extent) {
+    for (int axis = 0; axis < N; ++axis)
+        if (extent[axis] == 0)
+            return 0;
+    Index result = 1;
+    for (int axis = 0; axis < N; ++axis) {
+        // Nearly all sizes are small enough to skip the division.
+        if ((result | extent[axis]) > 0x7fff'ffff && extent[axis] > maxIndex / result)
+            return -1;
+        result *= extent[axis];
+    }
+    return result;
+}
+
+template <int N>
+constexpr Index leastAxis(Vec<N> const& vec) {
+    Index result = vec[0];
+    for (int axis = 1; axis < N; ++axis)
+        result = suri::min(result, vec[axis]);
+    return result;
+}
+
+/// A launch of lower rank has 1 on its slowest axes.
+struct Shape {
+    Vec<3> blocks;
+    Vec<3> threads;
+    Index dynamicSharedBytes = 0;
+};
+
+/// A reference to a function object that outlives it. It lets the planner be compiled once, not for each kernel.
+template <class Result, class... Parameters>
+class Callback {
+public:
+    template <class Function>
+    Callback(Function const& function)
+        : function_{&function}, call_{[](void const* erased, Parameters... parameters) -> Result {
+              return (*static_cast<Function const*>(erased))(parameters...);
+          }} {}
+
+    Result operator()(Parameters... parameters) const { return call_(function_, parameters...); }
+
+private:
+    void const* function_;
+    Result (*call_)(void const*, Parameters...);
+};
+
+/// A compiled kernel on a device, with its arguments.
+struct Subject {
+    DeviceProperties const& device;
+    KernelAttributes const& attributes;
+    std::string_view name;
+    int rank;
+    bool cooperative;
+    Vec<3> fixedBlock;                                   ///< All 0 if the kernel has none.
+    Callback<Index, Vec<3> const&> dynamicSharedBytes;   ///< For a block of these threads.
+    Callback<int, Index, Index> blocksPerMultiprocessor; ///< For these threads and dynamic bytes, which must be valid.
+
+    bool hasFixedBlock() const { return fixedBlock[2] != 0; }
+
+    Index maxThreadsPerBlock() const {
+        int const own = attributes.maxThreadsPerBlock;
+        return own > 0 ? suri::min(own, device.maxThreadsPerBlock) : device.maxThreadsPerBlock;
+    }
+
+    bool sharedMemoryFits(Index dynamicBytes) const {
+        return dynamicBytes >= 0 && dynamicBytes <= device.sharedBytesPerBlock - attributes.staticSharedBytes;
+    }
+
+    Index maxActiveBlocks(Index threads, Index dynamicBytes) const {
+        Index const blocks = Index{blocksPerMultiprocessor(threads, dynamicBytes)} * device.multiprocessors;
+        Index const resident = device.allotment.maxResidentThreads;
+        return resident > 0 ? suri::min(blocks, resident / threads) : blocks;
+    }
+
+    /// The calculator's answer, with the count of blocks that the device gives.
+    Occupancy occupancy(Index threads, Index dynamicBytes) const {
+        int const blocks = blocksPerMultiprocessor(threads, dynamicBytes);
+        Occupancy const calculated = suri::occupancy(device, attributes, threads, dynamicBytes);
+        bool const unexplained = blocks < calculated.blocksPerMultiprocessor && device.allotment.scalarRegisters;
+        return occupancyOf(device, threads, blocks, unexplained ? Resource::scalarRegisters : calculated.limitedBy);
+    }
+};
+
+} // namespace suri::detail
