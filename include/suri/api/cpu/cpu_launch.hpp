@@ -1,0 +1,138 @@
+// What the workers of one launch on the CPU share: the blocks still to run, the grid barrier, the first error.
+#pragma once
+
+#include <suri/api/cpu/resident_block.hpp>
+#include <suri/api/cpu/signal.hpp>
+#include <suri/plan/validate.hpp>
+
+namespace suri::detail {
+
+class Worker;
+
+/// A kernel as compiled for the CPU.
+struct CpuKernel {
+    /// Runs on each fiber, for the whole launch.
+    void (*runThreads)(Worker&);
+
+    /// Says what `Shared` and each array need, given the launch's Config. Returns how many there are.
+    int (*sharedNeeds)(void const* config, SharedArea::Need* needs);
+
+    int rank;
+    int fixedThreads;
+    Index staticSharedBytes;
+};
+
+/// A kernel on one CPU device.
+struct CpuFunction {
+    CpuKernel const* kernel = nullptr;
+    DeviceProperties const* device = nullptr;
+    std::string_view name;
+};
+
+inline constexpr Index noSeed = -1;
+
+struct BlockRange {
+    Index next = 0;
+    Index end = 0;
+};
+
+class CpuLaunch {
+public:
+    CpuLaunch(CpuFunction const& loaded, Shape const& launchShape, void** launchParameters, Index scheduleSeed)
+        : function{loaded}, shape{launchShape}, parameters{launchParameters}, seed{scheduleSeed},
+          blocks{shape.blocks.product()}, threads{static_cast<int>(shape.threads.product())},
+          warpWidth{loaded.device->warpWidth}, contiguous{!loaded.device->simulated},
+          sharedAreas{loaded.kernel->sharedNeeds(parameters[1], sharedNeeds)} {}
+
+    CpuFunction const& function;
+    Shape const shape;
+    void** const parameters;
+    Index const seed;
+    Index const blocks;
+    int const threads;
+    int const warpWidth;
+    bool const contiguous; ///< Whether `each` gives a thread one run of indices, rather than a GPU's.
+    SharedArea::Need sharedNeeds[maxSharedAreas] = {};
+    int const sharedAreas;
+
+    /// Set for a cooperative launch only: a slot for every thread of the grid.
+    Arrival** gridArrivals = nullptr;
+    char gridTokens[2] = {}; ///< As in Barrier.
+
+    Index maxActiveBlocks = 0;
+    Index blocksPerGrab = 1;
+
+    bool cooperative() const { return gridArrivals != nullptr; }
+
+    /// Says how many workers have the launch. Those of a cooperative one wait for that, to split the grid.
+    void start(int workers) {
+        absent_ = workers;
+        workers_ = workers;
+        signal_.notify();
+    }
+
+    /// A cooperative launch's blocks for the calling worker.
+    BlockRange takeShare() {
+        signal_.waitUntil([this] { return workers_ != 0; });
+        Index const worker = nextBlock_.fetch_add(1, std::memory_order_relaxed);
+        return {blocks * worker / workers_, blocks * (worker + 1) / workers_};
+    }
+
+    /// The next few blocks of an ordinary launch; none at its end.
+    BlockRange grab() {
+        if (nextBlock_.load(std::memory_order_relaxed) >= blocks)
+            return {};
+        Index const first = nextBlock_.fetch_add(blocksPerGrab, std::memory_order_relaxed);
+        return {first, suri::min(first + blocksPerGrab, blocks)};
+    }
+
+    /// Asks to make one more block resident beside a worker's first. `dropExtraBlock` undoes a yes.
+    bool addExtraBlock() {
+        if (extraBlocks_.fetch_add(1, std::memory_order_relaxed) < maxActiveBlocks - 1)
+            return true;
+        dropExtraBlock();
+        return false;
+    }
+
+    void dropExtraBlock() { extraBlocks_.fetch_sub(1, std::memory_order_relaxed); }
+
+    /// Waits until every worker's blocks are at a grid barrier or have ended. The last to come runs `conclude`.
+    template <class Conclude>
+    void meetWorkers(Conclude const& conclude) {
+        int const round = round_;
+        if (--absent_ != 0)
+            return signal_.waitUntil([&] { return round_ != round || failed_; });
+        conclude();
+        absent_ = workers_.load();
+        ++round_;
+        signal_.notify();
+    }
+
+    bool failed() const { return failed_.load(std::memory_order_relaxed); }
+
+    /// Ends the launch. Only the first error is kept.
+    [[gnu::cold]] void fail(ErrorKind kind, std::initializer_list<Piece> what) {
+        char const* verb = kind == ErrorKind::divergence ? " diverged on " : " faulted on ";
+        Error const error{kind, join({function.name, verb, function.device->name, ": ", join(what)})};
+        if (!failed_.exchange(true))
+            problem_ = error;
+        signal_.notify();
+    }
+
+    /// To be read once all workers are done.
+    Problem const& problem() const { return problem_; }
+
+private:
+    Problem problem_;
+    std::atomic<bool> failed_{false};
+
+    // Written during the launch, so kept off the cache lines that kernels read.
+    alignas(64) std::atomic<Index> nextBlock_{0};
+    std::atomic<Index> extraBlocks_{0};
+    std::atomic<int> workers_{0};
+    std::atomic<int> absent_{0};
+    std::atomic<int> round_{0};
+    Signal signal_;
+};
+
+} // namespace suri::detail

@@ -1,0 +1,68 @@
+// A queue on the CPU. It does its work before it returns, one host thread at a time.
+#pragma once
+
+#include <suri/api/cpu/properties.hpp>
+
+#include <ctime>
+#include <vector>
+
+namespace suri::detail {
+
+struct CpuEvent {
+    timespec time{};
+};
+
+class CpuStream {
+public:
+    CpuStream() {
+        FiberPool::get(); // So that a bad SURI_STACK is reported here, not in a launch.
+    }
+
+    /// Runs `action` after the work that other threads have under way.
+    template <class Action>
+    void inOrder(Action const& action) {
+        Lock const lock{mutex_};
+        action();
+    }
+
+    Problem run(CpuFunction const& function, Shape const& shape, void** parameters, bool cooperative) {
+        Lock const lock{mutex_};
+        CpuLaunch launch{function, shape, parameters, seed_};
+        Index const residentBlocks = maxResidentCpuThreads / launch.threads;
+        Index const perMultiprocessor = blocksPerMultiprocessor(function, launch.threads, shape.dynamicSharedBytes);
+        launch.maxActiveBlocks = suri::min(perMultiprocessor * function.device->multiprocessors, residentBlocks);
+
+        // An order can be repeated only on one thread.
+        Index const most = seed_ != noSeed ? 1 : suri::min(launch.blocks, launch.maxActiveBlocks);
+        auto const workers = static_cast<int>(suri::clamp<Index>(most, 1, ThreadPool::get().size()));
+        launch.blocksPerGrab = suri::clamp<Index>(launch.blocks / (grabsPerWorker * workers), 1, mostBlocksPerGrab);
+
+        Index const gridThreads = cooperative ? launch.blocks * launch.threads : 0;
+        if (cooperative) {
+            gridArrivals_.resize(static_cast<std::size_t>(gridThreads));
+            launch.gridArrivals = gridArrivals_.data();
+        }
+        // Large cooperative grids take turns, or together they could use up the process's mappings.
+        static Mutex largeGrid;
+        Lock const turn{largeGrid, gridThreads > maxBlockThreads};
+        ThreadPool::get().run(launch, workers, kit_);
+        return launch.problem();
+    }
+
+    static int blocksPerMultiprocessor(CpuFunction const& function, int threads, Index dynamicBytes) {
+        KernelAttributes const attributes{.staticSharedBytes = function.kernel->staticSharedBytes};
+        return occupancy(*function.device, attributes, threads, dynamicBytes).blocksPerMultiprocessor;
+    }
+
+private:
+    // Enough grabs to even out slow workers, and few enough that the shared counter costs nothing.
+    static constexpr Index grabsPerWorker = 16;
+    static constexpr Index mostBlocksPerGrab = 1024;
+
+    Index const seed_ = environmentNumber("SURI_SCHEDULE", {0, maxIndex}, noSeed);
+    Mutex mutex_;
+    WorkerKit kit_;
+    std::vector<Arrival*> gridArrivals_;
+};
+
+} // namespace suri::detail

@@ -1,0 +1,144 @@
+// A kernel's thread on the CPU, and the loop that runs it.
+#pragma once
+
+#include <suri/api/api.hpp>
+#include <suri/api/cpu/meeting.hpp>
+#include <suri/api/intrinsics.hpp>
+#include <suri/kernel/acc.hpp>
+
+#include <type_traits>
+
+namespace suri::detail {
+
+/// What the threads of one block have in common, by value, so that a loop over them keeps it in registers.
+struct BlockFacts {
+    Worker* worker;
+    ResidentBlock* block;
+    Vec<3> index;
+    Vec<3> blocks;
+    Vec<3> threads;
+    Index blockRank;
+    Index blockCount;
+    int threadCount;
+    int warpWidth;
+    bool contiguous;
+};
+
+/// Its members are SURI_FN since nvcc checks a kernel's calls for the device, whichever accessor it is given.
+template <class TKernel, class TConfig>
+class CpuThread {
+public:
+    using Kernel = TKernel;
+    template <Level level>
+    using Collectives = Meeting<level>;
+
+    static constexpr int rank = TConfig::rank;
+    static constexpr bool cooperative = Cooperative<Kernel>;
+    static constexpr int maxWarpWidth = maxWarpSize;
+
+    SURI_DETAIL_INLINE CpuThread(BlockFacts const& facts, TConfig const& config, int threadRank)
+        : facts_{facts}, config_{config}, rank_{threadRank} {}
+
+    SURI_FN SURI_DETAIL_INLINE Worker& worker() const { return *facts_.worker; }
+    SURI_FN SURI_DETAIL_INLINE TConfig const& config() const { return config_; }
+
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> block() const { return trailingAxes<rank>(facts_.index); }
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> blocks() const { return trailingAxes<rank>(facts_.blocks); }
+    SURI_FN SURI_DETAIL_INLINE Index blockRank() const { return facts_.blockRank; }
+    SURI_FN SURI_DETAIL_INLINE Index blockCount() const { return facts_.blockCount; }
+
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> threads() const {
+        if constexpr (HasBlock<Kernel>)
+            return fixedBlockOf<Kernel>();
+        else
+            return trailingAxes<rank>(facts_.threads);
+    }
+
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> thread() const { return delinearize(rank_, threads()); }
+    SURI_FN SURI_DETAIL_INLINE int threadRank() const { return rank_; }
+
+    SURI_FN SURI_DETAIL_INLINE int threadCount() const {
+        return HasBlock<Kernel> ? fixedThreadsOf<Kernel> : facts_.threadCount;
+    }
+
+    SURI_FN SURI_DETAIL_INLINE int warpWidth() const { return facts_.warpWidth; }
+    SURI_FN SURI_DETAIL_INLINE int lane() const { return rank_ & (warpWidth() - 1); }
+    SURI_FN SURI_DETAIL_INLINE int lanes() const { return suri::min(threadCount() - (rank_ - lane()), warpWidth()); }
+    SURI_FN SURI_DETAIL_INLINE Index laneOrOwn(Index other) const {
+        return other >= 0 && other < lanes() ? other : lane();
+    }
+
+    template <Level>
+    SURI_FN SURI_DETAIL_INLINE CountedWalk walk(Index extent, Index member, Index members) const {
+        return {extent, member, members, facts_.contiguous};
+    }
+
+    SURI_FN SURI_DETAIL_INLINE void* shared() const { return area(TConfig::count); }
+    SURI_FN SURI_DETAIL_INLINE void* dynamicArray(int i) const { return area(i); }
+
+private:
+    SURI_FN SURI_DETAIL_INLINE void* area(int i) const {
+        void* memory = nullptr;
+        SURI_DETAIL_ON_HOST(memory = facts_.block->shared[i].data());
+        return memory;
+    }
+
+    BlockFacts const& facts_;
+    TConfig const& config_;
+    int rank_;
+};
+
+template <class Kernel, class TConfig, class... Args>
+struct EntryPoint<Cpu, Kernel, TConfig, Args...> {
+    using Accessor = Acc<CpuThread<Kernel, TConfig>>;
+
+    static void const* address() {
+        static constexpr CpuKernel kernel{runThreads, sharedNeeds, TConfig::rank, fixedThreadsOf<Kernel>,
+                                          sharedIsDynamic<Kernel> ? 0 : sharedBytesOf<Kernel>};
+        return &kernel;
+    }
+
+private:
+    /// A small parameter is copied, since the compiler then knows that no store of the kernel changes it.
+    template <class T>
+    using Held = std::conditional_t<std::is_trivially_copyable_v<T> && sizeof(T) <= 128, T const, T const&>;
+
+    static int sharedNeeds(void const* config, SharedArea::Need* needs) {
+        if constexpr (TConfig::count > 0)
+            for (int i = 0; i < TConfig::count; ++i)
+                needs[i] = {static_cast<TConfig const*>(config)->bytesOf(i), TConfig::alignment};
+        needs[TConfig::count] = {sharedBytesOf<Kernel>, sharedAlignmentOf<Kernel>};
+        return TConfig::count + (HasShared<Kernel> ? 1 : 0);
+    }
+
+    static void runThreads(Worker& worker) { unpack(worker, std::index_sequence_for<Args...>{}); }
+
+    template <std::size_t... positions>
+    SURI_DETAIL_INLINE static void unpack(Worker& worker, std::index_sequence<positions...>) {
+        void** const parameters = worker.launch().parameters;
+        loop(worker, *static_cast<Kernel const*>(parameters[0]), *static_cast<TConfig const*>(parameters[1]),
+             *static_cast<Args const*>(parameters[2 + positions])...);
+    }
+
+    // Flattened, so that the kernel is one loop with its switches, and the accessor never exists in memory.
+    [[noreturn, gnu::flatten]] static void loop(Worker& worker, Held<Kernel> kernel, Held<TConfig> config,
+                                                Held<Args>... args) {
+        CpuLaunch const& launch = worker.launch();
+        Fiber& fiber = worker.fiber();
+        while (true) {
+            ResidentBlock* block = fiber.block;
+            BlockFacts const facts{
+                &worker,     block,         block->index,   launch.shape.blocks, launch.shape.threads,
+                block->rank, launch.blocks, launch.threads, launch.warpWidth,    launch.contiguous};
+            for (int rank = static_cast<int>(fiber.first); rank < static_cast<int>(fiber.end); ++rank) {
+                fiber.rank = Rank{rank};
+                CpuThread<Kernel, TConfig> const thread{facts, config, rank};
+                Accessor const acc{thread};
+                kernel(acc, args...);
+            }
+            worker.finishThreads();
+        }
+    }
+};
+
+} // namespace suri::detail

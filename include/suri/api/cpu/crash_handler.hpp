@@ -1,0 +1,81 @@
+// Turns a stack overflow or a bad address in a kernel into a kernelFault, as a GPU does. Signals from anywhere else
+// go to whoever handled them before. A sanitizer's own report says more, so under one nothing is installed.
+#pragma once
+
+#include <suri/api/cpu/worker.hpp>
+
+#include <csignal>
+
+namespace suri::detail {
+
+class CrashHandler {
+public:
+    /// Call it on each thread before it runs kernels.
+    static void guardThisThread() {
+        thread_local bool guarded = false;
+        if (std::exchange(guarded, true) || underSanitizer())
+            return;
+        [[maybe_unused]] static bool const installed = install();
+        thread_local SignalStack const stack;
+    }
+
+private:
+    /// The handler of an overflow cannot run on the stack that overflowed.
+    class SignalStack {
+    public:
+        SignalStack() {
+            constexpr std::size_t bytes = std::size_t{64} * 1024;
+            stack_t stack{};
+            if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0)
+                return;
+            memory_.reset(new char[bytes]);
+            stack = {};
+            stack.ss_sp = memory_.get();
+            stack.ss_size = bytes;
+            sigaltstack(&stack, nullptr);
+        }
+
+        SignalStack(SignalStack const&) = delete;
+        SignalStack& operator=(SignalStack const&) = delete;
+
+        ~SignalStack() {
+            stack_t stack{};
+            if (memory_ && sigaltstack(nullptr, &stack) == 0 && stack.ss_sp == memory_.get()) {
+                stack.ss_flags = SS_DISABLE;
+                sigaltstack(&stack, nullptr);
+            }
+        }
+
+    private:
+        std::unique_ptr<char[]> memory_;
+    };
+
+    static inline struct sigaction previous{};
+
+    static bool install() {
+        struct sigaction action{};
+        action.sa_sigaction = handle;
+        // The handler leaves by a switch, which would not unblock the signal.
+        action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
+        return sigaction(SIGSEGV, &action, &previous) == 0;
+    }
+
+    static void handle(int number, siginfo_t* info, void* context) {
+        bool const byAccess = info->si_code > 0;
+        if (byAccess && runningKernel != nullptr)
+            static_cast<Worker*>(runningKernel)->crash(info->si_addr);
+
+        if ((previous.sa_flags & SA_SIGINFO) != 0) {
+            previous.sa_sigaction(number, info, context);
+        } else if (previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN) {
+            previous.sa_handler(number);
+        } else {
+            // On return the access is tried again, and ends the process as if Suri had never been here.
+            sigaction(SIGSEGV, &previous, nullptr);
+            if (!byAccess)
+                raise(number);
+        }
+    }
+};
+
+} // namespace suri::detail

@@ -1,0 +1,61 @@
+// The properties of the CPU, as itself and as a simulated GPU.
+#pragma once
+
+#include <suri/api/cpu/thread_pool.hpp>
+#include <suri/plan/target.hpp>
+
+namespace suri::detail {
+
+/// Each resident thread may need a stack, which is two of the 65,530 mappings that Linux allows by default.
+inline constexpr Index maxResidentCpuThreads = 16384;
+
+/// Few, so that a cooperative grid is small; and odd, which shows up a kernel that counts on a power of two.
+inline constexpr int defaultSimulatedMultiprocessors = 3;
+
+/// The first value of that name in /proc/cpuinfo, or nothing.
+inline std::string processorInfo(std::string_view key) {
+    std::unique_ptr<std::FILE, int (*)(std::FILE*)> const file{std::fopen("/proc/cpuinfo", "r"), std::fclose};
+    char buffer[256];
+    while (file && std::fgets(buffer, sizeof buffer, file.get()) != nullptr) {
+        std::string_view line = buffer;
+        if (auto const colon = line.find(": "); line.starts_with(key) && colon != std::string_view::npos) {
+            line.remove_prefix(colon + 2);
+            return std::string{line.substr(0, line.find_last_not_of(" \n") + 1)};
+        }
+    }
+    return {};
+}
+
+inline DeviceProperties describeCpu() {
+    DeviceProperties result;
+    result.name = processorInfo("model name");
+    if (result.name.empty())
+        result.name = "CPU";
+    result.architecture = "cpu";
+    result.integrated = true;
+    result.cooperativeLaunch = true;
+    result.memoryBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
+    result.multiprocessors = ThreadPool::get().size();
+    result.clockKilohertz = static_cast<int>(std::strtol(processorInfo("cpu MHz").c_str(), nullptr, 10) * 1000);
+    // Blocks and grids have CUDA's limits, and there is more shared memory than on any GPU.
+    result.sharedBytesPerBlock = Index{256} * 1024;
+    result.sharedBytesPerMultiprocessor = 4 * result.sharedBytesPerBlock;
+    result.maxThreadsPerMultiprocessor = 2048;
+    result.maxBlocksPerMultiprocessor = 32;
+    result.allotment.maxResidentThreads = maxResidentCpuThreads;
+    return result;
+}
+
+inline DeviceProperties describeSimulated(DeviceProperties const& cpu, Target const& target, int multiprocessors) {
+    DeviceProperties result = cpu;
+    static_cast<Limits&>(result) = target;
+    result.name = join({"simulated ", target.name});
+    result.architecture = target.name;
+    result.simulated = true;
+    result.multiprocessors = multiprocessors;
+    result.allotment.maxResidentThreads = maxResidentCpuThreads;
+    result.allotment.scalarRegisters = false; // Registers are not simulated.
+    return result;
+}
+
+} // namespace suri::detail

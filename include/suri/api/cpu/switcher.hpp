@@ -1,0 +1,120 @@
+// Switches between the fibers of one worker, and keeps the sanitizers informed.
+//
+// To ThreadSanitizer each fiber is a thread, and a switch orders nothing. The scheduler's own state is shared by all
+// of them, so whatever writes it runs between `enterScheduler` and the next switch, unobserved.
+#pragma once
+
+#include <suri/api/cpu/fiber.hpp>
+
+#define SURI_DETAIL_UNOBSERVED __attribute__((no_sanitize("thread")))
+
+namespace suri::detail {
+
+class Switcher {
+public:
+    using Transfer = boost::context::detail::transfer_t;
+
+    /// `spare` holds fibers from earlier launches, and gets one back at the end.
+    explicit Switcher(FiberList& spare) : spare_{spare} {
+        if (underTsan())
+            home_.tsanState = weak::currentFiber();
+    }
+
+    Switcher(Switcher const&) = delete;
+    Switcher& operator=(Switcher const&) = delete;
+
+    bool watched() const { return watched_; }
+    Fiber& current() const { return *current_; }
+
+    /// The worker's own stack. Going there ends its part in the launch.
+    Fiber* home() { return &home_; }
+
+    /// A fiber that starts in `entry`, which must call `resumed` first.
+    Fiber* launchFiber(void (*entry)(Transfer)) {
+        if (spare_.empty())
+            FiberPool::get().take(spare_);
+        Fiber* fiber = spare_.pop();
+        fiber->nextInUse = inUse_;
+        inUse_ = fiber;
+        std::size_t const bytes = fiber->stackBytes - static_cast<std::size_t>(fiber->stagger);
+        char* top = static_cast<char*>(const_cast<void*>(fiber->stackBottom)) + bytes;
+        fiber->context = boost::context::detail::make_fcontext(top, bytes, entry);
+        if (underTsan())
+            fiber->tsanState = weak::createFiber(0);
+        return fiber;
+    }
+
+    /// Takes back all fibers, wherever they stand: nothing on their stacks needs unwinding. Call it at home.
+    void collectFibers() {
+        tsanAcquire(&endToken_);
+        FiberList used;
+        for (Fiber* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse)
+            used.push(fiber);
+        used.append(spare_);
+        if (!watched_ && !used.empty())
+            spare_.push(used.pop());
+        FiberPool::get().giveBack(used);
+    }
+
+    /// Inlined into the kernel, since the processor mispredicts every return that follows a switch.
+    SURI_DETAIL_INLINE void switchTo(Fiber* next) {
+        Fiber* self = current_;
+        if (next == self)
+            return;
+        current_ = next;
+        Transfer const from = boost::context::detail::jump_fcontext(next->context, self);
+        static_cast<Fiber*>(from.data)->context = from.fctx;
+    }
+
+    SURI_DETAIL_UNOBSERVED void enterScheduler() {
+        if (!underTsan() || inScheduler_)
+            return;
+        if (current_ == &home_)
+            tsanRelease(&startToken_);
+        inScheduler_ = true;
+        weak::ignoreWritesBegin(__FILE__, __LINE__);
+        weak::ignoreSyncBegin(__FILE__, __LINE__);
+    }
+
+    /// `switchTo`, with or without a sanitizer.
+    [[gnu::noinline]] SURI_DETAIL_UNOBSERVED void leaveSchedulerFor(Fiber* next) {
+        if (inScheduler_) {
+            inScheduler_ = false;
+            weak::ignoreSyncEnd(__FILE__, __LINE__);
+            weak::ignoreWritesEnd(__FILE__, __LINE__);
+            weak::release(&endToken_);
+        }
+        Fiber* self = current_;
+        if (next == self)
+            return;
+        current_ = next;
+        if (underAsan())
+            weak::startSwitch(&self->asanState, next->stackBottom, next->stackBytes);
+        if (underTsan())
+            weak::switchToFiber(next->tsanState, withoutSynchronizing);
+        resumed(boost::context::detail::jump_fcontext(next->context, self));
+    }
+
+    SURI_DETAIL_UNOBSERVED void resumed(Transfer from) {
+        auto* previous = static_cast<Fiber*>(from.data);
+        previous->context = from.fctx;
+        if (underAsan())
+            weak::finishSwitch(current_->asanState, &previous->stackBottom, &previous->stackBytes);
+        if (underTsan())
+            weak::acquire(&startToken_);
+    }
+
+private:
+    static constexpr unsigned withoutSynchronizing = 1;
+
+    Fiber* current_ = &home_;
+    bool const watched_ = underSanitizer();
+    bool inScheduler_ = false;
+    char startToken_ = 0;
+    char endToken_ = 0;
+    Fiber* inUse_ = nullptr;
+    FiberList& spare_;
+    Fiber home_;
+};
+
+} // namespace suri::detail

@@ -1,0 +1,295 @@
+// The scheduler of one host thread in one launch.
+//
+// A block's threads run one after another on one fiber, in a plain loop. Only when a thread has to wait does it keep
+// that fiber, and the loop goes on in another. So a kernel without barriers pays for no switch, and memory follows
+// the threads that wait. Whichever fiber stops picks the next; there is no scheduling fiber in between.
+#pragma once
+
+#include <suri/api/cpu/diagnosis.hpp>
+#include <suri/api/cpu/residence.hpp>
+#include <suri/api/cpu/running_kernel.hpp>
+#include <suri/api/cpu/switcher.hpp>
+
+namespace suri::detail {
+
+class Worker final : public RunningKernel {
+public:
+    Worker(CpuLaunch& launch, WorkerKit& kit)
+        : switcher_{kit.fibers}, launch_{launch}, threads_{launch.threads}, residence_{launch, kit},
+          schedule_{residence_.schedule()}, fibersBeforeReuse_{underTsan() ? suri::max(2 * threads_ + 1, 65) : 0} {}
+
+    /// Runs blocks until none is left for this worker, or the launch has failed.
+    void run() {
+        runningKernel = this;
+        switcher_.enterScheduler();
+        Fiber* next = switcher_.home();
+        reportExceptions([&] { next = pickNext(); });
+        switcher_.leaveSchedulerFor(next);
+        switcher_.collectFibers();
+        runningKernel = nullptr;
+        if (crashed_)
+            reportBadAddress(launch_, *crashed_, badAddress_);
+    }
+
+    CpuLaunch const& launch() const { return launch_; }
+    Fiber& fiber() const { return switcher_.current(); }
+
+    /// Waits until the whole group has arrived, and its values have been combined.
+    template <Level level>
+    SURI_DETAIL_INLINE void meet(Arrival& arrival) {
+        if (switcher_.watched()) [[unlikely]]
+            meetWatched<level>(arrival);
+        else
+            switcher_.switchTo(arrive<level>(arrival));
+    }
+
+    /// Ends the calling fiber's threads, and returns when it has been given others.
+    SURI_DETAIL_INLINE void finishThreads() {
+        if (switcher_.watched()) [[unlikely]] {
+            switcher_.enterScheduler();
+            switcher_.leaveSchedulerFor(finish());
+        } else {
+            switcher_.switchTo(finish());
+        }
+    }
+
+    void fault(std::initializer_list<Piece> what, SourceLine where) override {
+        switcher_.enterScheduler();
+        launch_.fail(ErrorKind::kernelFault, {"in ", describeThread(launch_, fiber()), ", ", join(what), " (",
+                                              where.file, ":", where.line, ")."});
+        switcher_.leaveSchedulerFor(switcher_.home());
+    }
+
+    /// From the handler of a signal: leaves for home, unless that is where the signal came from.
+    void crash(void const* address) {
+        if (&fiber() == switcher_.home())
+            return;
+        crashed_ = fiber();
+        badAddress_ = address;
+        switcher_.switchTo(switcher_.home());
+    }
+
+private:
+    /// Rounds in which every thread only spun, before another block is let in for them to hear from.
+    static constexpr int roundsBeforeAdmitting = 16;
+
+    static void fiberMain(Switcher::Transfer from) {
+        auto& self = *static_cast<Worker*>(runningKernel);
+        self.switcher_.resumed(from);
+        self.reportExceptions([&] { self.launch_.function.kernel->runThreads(self); });
+        self.switcher_.leaveSchedulerFor(self.switcher_.home());
+    }
+
+    template <class Action>
+    void reportExceptions(Action const& action) {
+        try {
+            action();
+        } catch (std::exception const& exception) {
+            switcher_.enterScheduler();
+            auto const* own = dynamic_cast<Error const*>(&exception);
+            if (own != nullptr && own->kind() == ErrorKind::outOfMemory)
+                launch_.fail(ErrorKind::outOfMemory, {own->what()});
+            else
+                failByException(exception.what());
+        } catch (...) {
+            switcher_.enterScheduler();
+            failByException("of an unknown type");
+        }
+    }
+
+    void failByException(char const* what) {
+        std::string const who = fiber().block != nullptr ? describeThread(launch_, fiber()) : "the launch";
+        launch_.fail(ErrorKind::kernelFault, {who, " threw an exception: ", what});
+    }
+
+    void yield() override {
+        switcher_.enterScheduler();
+        keepOnlyThisThread(fiber());
+        spinning_.push(&fiber());
+        switcher_.leaveSchedulerFor(pickNext());
+    }
+
+    template <Level level>
+    Barrier& barrierOf(Fiber const& self) const {
+        if constexpr (level == Level::warp)
+            return self.block->warps[static_cast<int>(self.rank) >> (launch_.warpWidth == 64 ? 6 : 5)];
+        else
+            return level == Level::block ? self.block->block : self.block->grid;
+    }
+
+    template <Level level>
+    [[gnu::noinline]] void meetWatched(Arrival& arrival) {
+        Barrier& barrier = barrierOf<level>(fiber());
+        char* token = &(level == Level::grid ? launch_.gridTokens : barrier.tokens)[barrier.round];
+        if (level == Level::warp && arrival.combine != nullptr)
+            token = nullptr; // A shuffle orders no memory.
+        tsanRelease(token);
+        switcher_.enterScheduler();
+        switcher_.leaveSchedulerFor(arrive<level>(arrival));
+        tsanAcquire(token);
+    }
+
+    /// Returns the fiber to go on with.
+    template <Level level>
+    [[gnu::noinline]] Fiber* arrive(Arrival& arrival) {
+        Fiber& self = fiber();
+        ResidentBlock& block = *self.block;
+        Barrier& barrier = barrierOf<level>(self);
+        int const rank = static_cast<int>(self.rank);
+        int const first = level == Level::warp ? rank & -launch_.warpWidth : 0;
+        int const size = level == Level::warp ? suri::min(launch_.warpWidth, threads_ - first) : threads_;
+
+        keepOnlyThisThread(self);
+        block.arrivals[rank] = &arrival;
+        ++block.waiting;
+        if (barrier.waiting.empty())
+            barrier.first = &arrival;
+        barrier.waiting.push(&self);
+        // One that waits elsewhere is not counted, so the block comes to a halt and is reported as a whole.
+        if (arrival.samePlaceAs(*barrier.first))
+            ++barrier.count;
+
+        if (barrier.count != size)
+            return halted(block) ? diverge(block) : pickNext();
+        if constexpr (level != Level::grid) {
+            if (arrival.combine != nullptr)
+                arrival.combine(block.arrivals + first, size);
+            release(block, barrier);
+        }
+        return pickNext();
+    }
+
+    [[gnu::noinline]] Fiber* finish() {
+        Fiber& self = fiber();
+        ResidentBlock& block = *self.block;
+        block.finished += static_cast<int>(self.end) - static_cast<int>(self.first);
+        self.block = nullptr;
+        idle_.push(&self);
+        if (block.finished == threads_) {
+            if (filling_ == &block)
+                filling_ = nullptr;
+            residence_.retire(&block);
+        } else if (halted(block)) {
+            return diverge(block);
+        }
+        return pickNext();
+    }
+
+    /// Before a thread waits: those before it in the fiber's loop have returned, and those after it go back.
+    void keepOnlyThisThread(Fiber& self) {
+        int const rank = static_cast<int>(self.rank);
+        self.block->finished += rank - static_cast<int>(self.first);
+        self.first = self.rank;
+        if (static_cast<int>(self.end) > rank + 1) {
+            self.block->started = rank + 1;
+            self.end = Rank{rank + 1};
+        }
+    }
+
+    bool halted(ResidentBlock const& block) const { return block.waiting + block.finished == threads_; }
+
+    Fiber* diverge(ResidentBlock const& block) {
+        reportDivergence(launch_, block);
+        return switcher_.home();
+    }
+
+    void release(ResidentBlock& block, Barrier& barrier) {
+        if (schedule_ != nullptr) [[unlikely]]
+            shuffle(barrier);
+        block.waiting -= barrier.count;
+        barrier.count = 0;
+        barrier.round ^= 1;
+        ready_.append(barrier.waiting);
+    }
+
+    [[gnu::noinline]] void shuffle(Barrier& barrier) {
+        Fiber* fibers[maxBlockThreads];
+        for (int i = 0; i < barrier.count; ++i)
+            fibers[i] = barrier.waiting.pop();
+        schedule_->shuffle(fibers, barrier.count);
+        for (int i = 0; i < barrier.count; ++i)
+            barrier.waiting.push(fibers[i]);
+    }
+
+    bool hasUnstartedThreads() const { return filling_ != nullptr && filling_->started < threads_; }
+
+    /// Threads that were let go come before new ones: a warp runs as far ahead as it may, which keeps few fibers
+    /// alive and shows up a missing barrier.
+    SURI_DETAIL_INLINE Fiber* pickNext() {
+        if (!ready_.empty())
+            return ready_.pop();
+        return hasUnstartedThreads() ? startThreads() : findWork();
+    }
+
+    Fiber* startThreads() {
+        ResidentBlock& block = *filling_;
+        // ThreadSanitizer sees no race between threads that shared a fiber. Two blocks' worth keeps neighbours apart.
+        bool const reuse = !idle_.empty() && fibers_ >= fibersBeforeReuse_;
+        Fiber* fiber = reuse ? idle_.pop() : switcher_.launchFiber(fiberMain);
+        fibers_ += reuse ? 0 : 1;
+
+        int const first = schedule_ != nullptr ? block.order[block.started] : block.started;
+        int const count = schedule_ != nullptr || fibersBeforeReuse_ > 0 ? 1 : threads_ - first;
+        block.started += count;
+        fiber->block = &block;
+        fiber->first = Rank{first};
+        fiber->end = Rank{first + count};
+        return fiber;
+    }
+
+    /// Every thread of every resident block has started, and none is ready.
+    [[gnu::noinline]] Fiber* findWork() {
+        while (!launch_.failed()) {
+            bool const stuck = !spinning_.empty() && ++spinRounds_ % roundsBeforeAdmitting == 0;
+            if (spinning_.empty() || stuck || launch_.cooperative())
+                if (ResidentBlock* block = residence_.admit()) {
+                    filling_ = block;
+                    return startThreads();
+                }
+            if (stuck)
+                sched_yield();
+            ready_.append(spinning_);
+            if (ready_.empty() && !(launch_.cooperative() && passGridBarrier()))
+                break;
+            if (!launch_.failed())
+                return ready_.pop();
+        }
+        return switcher_.home();
+    }
+
+    /// All of this worker's blocks wait at a grid barrier or have returned. Says whether any goes on.
+    bool passGridBarrier() {
+        launch_.meetWorkers([this] { concludeGridBarrier(); });
+        if (launch_.failed())
+            return false;
+        for (ResidentBlock* block = residence_.first(); block != nullptr; block = block->next)
+            release(*block, block->grid);
+        return !ready_.empty();
+    }
+
+    void concludeGridBarrier() {
+        Whereabouts const first = whereaboutsOfBlock(launch_, 0);
+        for (Index block = 1; block < launch_.blocks; ++block)
+            if (whereaboutsOfBlock(launch_, block) != first)
+                return reportGridDivergence(launch_);
+        if (first.arrival != nullptr && first.arrival->combine != nullptr)
+            first.arrival->combine(launch_.gridArrivals, launch_.blocks * threads_);
+    }
+
+    Switcher switcher_;
+    CpuLaunch& launch_;
+    int const threads_;
+    FiberList ready_;
+    FiberList idle_;
+    FiberList spinning_;
+    ResidentBlock* filling_ = nullptr; ///< The one block that may have threads still to start.
+    Residence residence_;
+    Schedule* const schedule_;
+    int const fibersBeforeReuse_;
+    int fibers_ = 0;
+    unsigned spinRounds_ = 0;
+    std::optional<Fiber> crashed_;
+    void const* badAddress_ = nullptr;
+};
+
+} // namespace suri::detail

@@ -1,0 +1,76 @@
+// The few calls of CUDA's driver that Suri makes. They are looked up through the runtime, so a program links no
+// libcuda and starts on a machine without one. A launch through them skips the runtime's look-up of the kernel.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+struct CUctx_st;
+
+namespace suri::detail {
+
+struct CudaDriver {
+    /// The driver's codes have the runtime's values.
+    using Result = cudaError_t;
+
+    /// CUfunction_attribute
+    enum class Attribute : int {
+        maxThreadsPerBlock = 0,
+        staticSharedBytes = 1,
+        constantBytes = 2,
+        localBytes = 3,
+        registers = 4,
+        binaryVersion = 6,
+        maxDynamicSharedBytes = 8
+    };
+
+    Result (*getDevice)(int*, int) = nullptr;
+    Result (*retainPrimaryContext)(CUctx_st**, int) = nullptr;
+    Result (*getContext)(CUctx_st**) = nullptr;
+    Result (*setContext)(CUctx_st*) = nullptr;
+    Result (*getAttribute)(int*, Attribute, cudaFunction_t) = nullptr;
+    Result (*setAttribute)(cudaFunction_t, Attribute, int) = nullptr;
+    Result (*occupancy)(int*, cudaFunction_t, int, size_t) = nullptr;
+    Result (*launch)(cudaFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, cudaStream_t,
+                     void**, void**) = nullptr;
+    Result (*launchCooperative)(cudaFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
+                                cudaStream_t, void**) = nullptr;
+
+    /// Of the first look-up that failed.
+    cudaError_t status = cudaSuccess;
+
+    static CudaDriver const& get() {
+        static CudaDriver const driver;
+        return driver;
+    }
+
+private:
+    CudaDriver() {
+        find("cuDeviceGet", getDevice);
+        find("cuDevicePrimaryCtxRetain", retainPrimaryContext);
+        find("cuCtxGetCurrent", getContext);
+        find("cuCtxSetCurrent", setContext);
+        find("cuFuncGetAttribute", getAttribute);
+        find("cuFuncSetAttribute", setAttribute);
+        find("cuOccupancyMaxActiveBlocksPerMultiprocessor", occupancy);
+        find("cuLaunchKernel", launch);
+        find("cuLaunchCooperativeKernel", launchCooperative);
+    }
+
+    template <class Function>
+    void find(char const* symbol, Function*& function) {
+        void* address = nullptr;
+        if (status != cudaSuccess)
+            return;
+#if CUDART_VERSION >= 12050
+        // The signatures above are those of 12.0.
+        status = cudaGetDriverEntryPointByVersion(symbol, &address, 12000, cudaEnableDefault);
+#else
+        status = cudaGetDriverEntryPoint(symbol, &address, cudaEnableDefault);
+#endif
+        if (status == cudaSuccess && address == nullptr)
+            status = cudaErrorInsufficientDriver;
+        function = reinterpret_cast<Function*>(address);
+    }
+};
+
+} // namespace suri::detail

@@ -1,0 +1,61 @@
+// A warp's and a block's instructions on NVIDIA.
+#pragma once
+
+#include <suri/kernel/warp.hpp>
+
+/// Threads and blocks for each multiprocessor; nvcc takes 0 for "not given".
+#define SURI_DETAIL_LAUNCH_BOUNDS(...)                                                                                 \
+    __launch_bounds__((::suri::detail::fixedThreadsOf<__VA_ARGS__>), (::suri::detail::minBlocksOf<__VA_ARGS__>))
+
+namespace suri::detail {
+
+struct NvidiaLanes {
+    static constexpr int width = 32;
+
+    /// Lanes that a partial warp lacks count as having exited, which the mask may name.
+    static constexpr unsigned everyLane = 0xffff'ffff;
+
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 800
+    template <class T, class Op>
+    static constexpr bool reducesAtOnce = OneOf<T, int, unsigned> && OneOf<Op, Plus, Minimum, Maximum>;
+#else
+    template <class T, class Op>
+    static constexpr bool reducesAtOnce = false;
+#endif
+
+    template <class T, class Op>
+    __device__ __forceinline__ static T reduce(T value, Op) {
+        if constexpr (isSame<Op, Plus>)
+            return __reduce_add_sync(everyLane, value);
+        else if constexpr (isSame<Op, Minimum>)
+            return __reduce_min_sync(everyLane, value);
+        else
+            return __reduce_max_sync(everyLane, value);
+    }
+
+    __device__ __forceinline__ static void assume([[maybe_unused]] bool condition) { __builtin_assume(condition); }
+    __device__ __forceinline__ static void syncWarp() { __syncwarp(); }
+    __device__ __forceinline__ static void syncBlock() { __syncthreads(); }
+    __device__ __forceinline__ static int countInBlock(bool predicate) { return __syncthreads_count(predicate); }
+    __device__ __forceinline__ static LaneMask ballot(bool predicate) { return __ballot_sync(everyLane, predicate); }
+
+    __device__ __forceinline__ static unsigned shuffle(unsigned word, int source) {
+        return __shfl_sync(everyLane, word, source);
+    }
+
+    __device__ __forceinline__ static unsigned shuffleUp(unsigned word, int distance) {
+        return __shfl_up_sync(everyLane, word, static_cast<unsigned>(distance));
+    }
+
+    __device__ __forceinline__ static unsigned shuffleDown(unsigned word, int distance) {
+        return __shfl_down_sync(everyLane, word, static_cast<unsigned>(distance));
+    }
+
+    __device__ __forceinline__ static unsigned shuffleXor(unsigned word, int mask) {
+        return __shfl_xor_sync(everyLane, word, mask);
+    }
+};
+
+using FileLanes = NvidiaLanes;
+
+} // namespace suri::detail

@@ -1,0 +1,31 @@
+// The address by which the host queries and launches a GPU kernel.
+#pragma once
+
+#include <suri/api/api.hpp>
+#include <suri/api/gpu/gpu_kernel.hpp>
+
+namespace suri::detail {
+
+template <class Kernel, class TConfig, class... Args>
+struct GpuEntryPoint {
+    using Accessor = Acc<GpuThread<Kernel, TConfig>>;
+
+    static void const* address() {
+        if constexpr (Named<Kernel>)
+            return reinterpret_cast<void const*>(KernelName<Kernel>::template entry<TConfig, Args...>());
+        else
+            return reinterpret_cast<void const*>(&gpuKernel<Kernel, TConfig, Args...>);
+    }
+};
+
+#if defined(SURI_DETAIL_NVIDIA_COMPILER)
+template <class Kernel, class TConfig, class... Args>
+struct EntryPoint<Cuda, Kernel, TConfig, Args...> : GpuEntryPoint<Kernel, TConfig, Args...> {};
+#endif
+
+#if defined(SURI_DETAIL_FILE_API_HIP)
+template <class Kernel, class TConfig, class... Args>
+struct EntryPoint<Hip, Kernel, TConfig, Args...> : GpuEntryPoint<Kernel, TConfig, Args...> {};
+#endif
+
+} // namespace suri::detail

@@ -1,0 +1,26 @@
+// The entry point of every kernel on CUDA and HIP.
+#pragma once
+
+#include <suri/api/gpu/gpu_thread.hpp>
+#include <suri/api/intrinsics.hpp>
+
+namespace suri {
+namespace detail {
+
+/// The body that `gpuKernel` and the named entry points share.
+template <class Kernel, class TConfig, class... Args>
+__device__ SURI_DETAIL_INLINE void runGpuThread(Kernel const& kernel, TConfig const& config, Args const&... args) {
+    GpuThread<Kernel, TConfig> const thread{config};
+    Acc<GpuThread<Kernel, TConfig>> const acc{thread};
+    kernel(acc, args...);
+}
+
+} // namespace detail
+
+/// What profilers show for a kernel without SURI_KERNEL_NAME.
+template <class Kernel, class TConfig, class... Args>
+__global__ void SURI_DETAIL_LAUNCH_BOUNDS(Kernel) gpuKernel(Kernel kernel, TConfig config, Args... args) {
+    detail::runGpuThread(kernel, config, args...);
+}
+
+} // namespace suri

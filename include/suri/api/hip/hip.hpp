@@ -1,0 +1,184 @@
+#pragma once
+
+#include <suri/api/vendor.hpp>
+
+#if !defined(__HIP_PLATFORM_AMD__) && !defined(__HIP_PLATFORM_NVIDIA__)
+#define __HIP_PLATFORM_AMD__ // NOLINT(bugprone-reserved-identifier): HIP's headers ask a host compiler for one.
+#endif
+#include <hip/hip_runtime_api.h>
+
+namespace suri {
+
+/// AMD's GPUs, through HIP 5.2 or later. Users name this type; its members are Suri's own (see detail::Api).
+struct Hip {
+    static constexpr char const* name = "hip";
+    static constexpr Index maxParameterBytes = 4096;
+
+    using Status = hipError_t;
+    using Context = int;
+    using Stream = hipStream_t;
+    using Event = hipEvent_t;
+    using Pool = hipMemPool_t;
+    using Function = void const*;
+
+    static bool failed(Status status) { return status != hipSuccess; }
+
+    static Error error(Status status) {
+        // Suri reports this failure, so the user's own hipGetLastError should not find it again.
+        if (hipPeekAtLastError() == status)
+            static_cast<void>(hipGetLastError());
+        return detail::vendorError(status, hipGetErrorName(status), hipGetErrorString(status));
+    }
+
+    static Status deviceCount(int& count) { return hipGetDeviceCount(&count); }
+
+    static Status describe(int index, DeviceProperties& properties) {
+        hipDeviceProp_t native{};
+        if (Status const status = hipGetDeviceProperties(&native, index); failed(status))
+            return status;
+#if defined(__HIP_PLATFORM_NVIDIA__)
+        detail::describeCommon(native, detail::join({"sm_", native.major, native.minor}), "sm_90", properties);
+        // HIP 5 cannot ask for the limit after the opt-in.
+        int optIn = 0;
+        static_cast<void>(cudaDeviceGetAttribute(&optIn, cudaDevAttrMaxSharedMemoryPerBlockOptin, index));
+        properties.sharedBytesPerBlock = suri::max(optIn, static_cast<Index>(native.sharedMemPerBlock));
+#else
+        // The figures for a whole multiprocessor are the target's: the runtime's are wrong on RDNA.
+        std::string const architecture = detail::spelling(native.gcnArchName);
+        detail::describeCommon(native, architecture, native.warpSize == 64 ? "gfx90a" : "gfx1030", properties);
+        properties.sharedBytesPerBlock = static_cast<Index>(native.sharedMemPerBlock);
+        properties.sharedBytesPerMultiprocessor =
+            suri::max(properties.sharedBytesPerMultiprocessor, properties.sharedBytesPerBlock);
+#endif
+        properties.clockKilohertz = native.clockRate;
+        return hipSuccess;
+    }
+
+    static Status deviceContext(int index, Context& context) {
+        context = index;
+        return hipSuccess;
+    }
+
+    static Status getContext(Context& context) { return hipGetDevice(&context); }
+    static Status setContext(Context context) { return hipSetDevice(context); }
+
+    static Status createStream(Stream& stream) { return hipStreamCreateWithFlags(&stream, hipStreamNonBlocking); }
+    static Status destroyStream(Stream stream) { return hipStreamDestroy(stream); }
+    static Status waitForStream(Stream stream) { return hipStreamSynchronize(stream); }
+    static Status streamWaitForEvent(Stream stream, Event event) { return hipStreamWaitEvent(stream, event, 0); }
+
+    /// HIP 5.2 declares hipLaunchHostFunc and does not export it.
+    static Status call(Stream stream, detail::HostCall* call) {
+        auto const run = [](Stream, Status, void* data) {
+            static_cast<detail::HostCall*>(data)->run(static_cast<detail::HostCall*>(data));
+        };
+        return hipStreamAddCallback(stream, run, call, 0);
+    }
+
+    static Status createEvent(Event& event, bool timed) {
+        return hipEventCreateWithFlags(&event, timed ? hipEventDefault : hipEventDisableTiming);
+    }
+
+    static Status destroyEvent(Event event) { return hipEventDestroy(event); }
+    static Status record(Event event, Stream stream) { return hipEventRecord(event, stream); }
+    static Status waitForEvent(Event event) { return hipEventSynchronize(event); }
+
+    static Status eventIsDone(Event event, bool& done) {
+        Status const status = hipEventQuery(event);
+        done = status == hipSuccess;
+        return status == hipErrorNotReady ? hipSuccess : status;
+    }
+
+    static Status elapsed(Event start, Event stop, float& milliseconds) {
+        return hipEventElapsedTime(&milliseconds, start, stop);
+    }
+
+    static Status createPool(int index, Pool& pool) {
+        int supported = 0;
+        Status status = hipDeviceGetAttribute(&supported, hipDeviceAttributeMemoryPoolsSupported, index);
+        if (failed(status) || supported == 0)
+            return status;
+        auto const properties = detail::poolProperties<hipMemPoolProps>(index);
+        auto keep = detail::keepAllFreedBytes;
+        status = hipMemPoolCreate(&pool, &properties);
+        return failed(status) ? status : hipMemPoolSetAttribute(pool, releaseThreshold, &keep);
+    }
+
+    static Status allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
+        return hipMallocFromPoolAsync(&memory, detail::toSize(bytes), pool, stream);
+    }
+
+    static Status freeInOrder(Stream stream, void* memory) { return hipFreeAsync(memory, stream); }
+
+    static Status allocate(DeviceProperties const&, detail::Memory kind, Index bytes, void*& memory) {
+        if (kind == detail::Memory::pinned)
+            return hipHostMalloc(&memory, detail::toSize(bytes), hipHostMallocPortable);
+        if (kind == detail::Memory::managed)
+            return hipMallocManaged(&memory, detail::toSize(bytes), hipMemAttachGlobal);
+        return hipMalloc(&memory, detail::toSize(bytes));
+    }
+
+    static Status free(detail::Memory kind, void* memory) {
+        return kind == detail::Memory::pinned ? hipHostFree(memory) : hipFree(memory);
+    }
+
+    static Status copy(Stream stream, void const* from, void* to, Index bytes) {
+        return hipMemcpyAsync(to, from, detail::toSize(bytes), hipMemcpyDefault, stream);
+    }
+
+    static Status copyBox(Stream stream, detail::BoxCopy const& box) {
+        auto const parameters = detail::boxParameters<hipMemcpy3DParms>(box);
+        return hipMemcpy3DAsync(&parameters, stream);
+    }
+
+    static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
+                       KernelAttributes& attributes) {
+        hipFuncAttributes native{};
+        Status const status = hipFuncGetAttributes(&native, entry);
+        function = entry;
+        attributes.registers = native.numRegs;
+        attributes.staticSharedBytes = static_cast<Index>(native.sharedSizeBytes);
+        attributes.constantBytes = static_cast<Index>(native.constSizeBytes);
+        attributes.localBytes = static_cast<Index>(native.localSizeBytes);
+        attributes.maxThreadsPerBlock = native.maxThreadsPerBlock;
+        attributes.isaVersion = native.binaryVersion;
+        return status;
+    }
+
+    static Status allowDynamicShared([[maybe_unused]] Function function, [[maybe_unused]] Index bytes) {
+#if defined(__HIP_PLATFORM_NVIDIA__)
+        return hipFuncSetAttribute(function, hipFuncAttributeMaxDynamicSharedMemorySize, static_cast<int>(bytes));
+#else
+        return hipSuccess; // AMD has no opt-in.
+#endif
+    }
+
+    static Status blocksPerMultiprocessor(Function function, int threads, Index dynamicBytes, int& blocks) {
+        return hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, threads, detail::toSize(dynamicBytes));
+    }
+
+    static Status launch(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
+        return hipLaunchKernel(function, toDim3(shape.blocks), toDim3(shape.threads), parameters,
+                               detail::toSize(shape.dynamicSharedBytes), stream);
+    }
+
+    static Status launchCooperative(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
+        return hipLaunchCooperativeKernel(function, toDim3(shape.blocks), toDim3(shape.threads), parameters,
+                                          detail::toUnsigned(shape.dynamicSharedBytes), stream);
+    }
+
+private:
+#if defined(__HIP_PLATFORM_NVIDIA__)
+    static constexpr auto releaseThreshold = cudaMemPoolAttrReleaseThreshold; // HIP 5 has no name for it there.
+#else
+    static constexpr auto releaseThreshold = hipMemPoolAttrReleaseThreshold;
+#endif
+
+    static dim3 toDim3(Vec<3> const& vec) {
+        return {detail::toUnsigned(vec[2]), detail::toUnsigned(vec[1]), detail::toUnsigned(vec[0])};
+    }
+};
+
+static_assert(detail::Api<Hip>);
+
+} // namespace suri

@@ -1,0 +1,72 @@
+// A wave's and a work-group's instructions on AMD.
+#pragma once
+
+#include <suri/kernel/warp.hpp>
+
+#if !defined(__HIPCC_RTC__)
+#include <hip/hip_runtime.h>
+#endif
+
+/// HIP's second bound counts waves for each SIMD, not blocks for each multiprocessor.
+#define SURI_DETAIL_LAUNCH_BOUNDS(...)                                                                                 \
+    __attribute__((amdgpu_flat_work_group_size(1, ::suri::detail::amdMaxThreadsOf<__VA_ARGS__>),                       \
+                   amdgpu_waves_per_eu(::suri::detail::amdMinWavesOf<__VA_ARGS__>)))
+
+namespace suri::detail {
+
+struct AmdLanes {
+    // From the family, since HIP 7 has neither a constant warpSize nor a macro for it.
+#if defined(SURI_DETAIL_HOST_PASS) || defined(__GFX8__) || defined(__GFX9__)
+    static constexpr int width = 64;
+#else
+    static constexpr int width = 32;
+#endif
+
+    template <class T, class Op>
+    static constexpr bool reducesAtOnce = false;
+
+    __device__ SURI_DETAIL_INLINE static void assume([[maybe_unused]] bool condition) { __builtin_assume(condition); }
+
+    /// A wave runs in step, so only the compiler and the memory counters need holding back.
+    __device__ SURI_DETAIL_INLINE static void syncWarp() {
+        __builtin_amdgcn_fence(__ATOMIC_RELEASE, "wavefront");
+        __builtin_amdgcn_wave_barrier();
+        __builtin_amdgcn_fence(__ATOMIC_ACQUIRE, "wavefront");
+    }
+
+    __device__ SURI_DETAIL_INLINE static void syncBlock() { __syncthreads(); }
+    __device__ SURI_DETAIL_INLINE static int countInBlock(bool predicate) { return __syncthreads_count(predicate); }
+
+    // The forms without a mask are in HIP 5, 6 and 7 alike.
+    __device__ SURI_DETAIL_INLINE static LaneMask ballot(bool predicate) {
+        return __ballot(predicate) & (~LaneMask{0} >> (64 - width));
+    }
+
+    __device__ SURI_DETAIL_INLINE static unsigned shuffle(unsigned word, int source) {
+        return __shfl(word, source, width);
+    }
+
+    __device__ SURI_DETAIL_INLINE static unsigned shuffleUp(unsigned word, int distance) {
+        return __shfl_up(word, static_cast<unsigned>(distance), width);
+    }
+
+    __device__ SURI_DETAIL_INLINE static unsigned shuffleDown(unsigned word, int distance) {
+        return __shfl_down(word, static_cast<unsigned>(distance), width);
+    }
+
+    __device__ SURI_DETAIL_INLINE static unsigned shuffleXor(unsigned word, int mask) {
+        return __shfl_xor(word, mask, width);
+    }
+};
+
+using FileLanes = AmdLanes;
+
+template <class Kernel>
+inline constexpr unsigned amdMaxThreadsOf = HasBlock<Kernel> ? fixedThreadsOf<Kernel> : maxBlockThreads;
+
+/// The waves of that many blocks, over a unit's four SIMDs.
+template <class Kernel>
+inline constexpr unsigned amdMinWavesOf =
+    suri::max(ceilDiv(minBlocksOf<Kernel> * ceilDiv(fixedThreadsOf<Kernel>, AmdLanes::width), 4), 1);
+
+} // namespace suri::detail
