@@ -1,0 +1,187 @@
+// What a launch's arguments become, and the compile errors for those that cannot be passed.
+#pragma once
+
+#include <suri/kernel/config.hpp>
+#include <suri/plan/work_div.hpp>
+#include <suri/runtime/buffer.hpp>
+
+namespace suri::detail {
+
+/// A buffer as its view, an array as a pointer, anything else as it is.
+template <class T>
+decltype(auto) operandOf(T& argument) {
+    if constexpr (isBuffer<std::remove_const_t<T>>)
+        return argument.view();
+    else if constexpr (std::is_array_v<T> || std::is_pointer_v<T>)
+        return +argument; // This also drops __restrict__, which belongs on the kernel's parameter.
+    else
+        return static_cast<T const&>(argument);
+}
+
+template <class T>
+using OperandOf = std::remove_cvref_t<decltype(operandOf(std::declval<std::remove_reference_t<T>&>()))>;
+
+template <class Operand>
+struct Parameter : Identity<Operand> {};
+template <class TApi, class T, int N>
+struct Parameter<BufferView<TApi, T, N>> : Identity<View<T, N>> {};
+
+/// What the kernel receives.
+template <class Operand>
+using ParameterOf = typename Parameter<Operand>::Type;
+
+template <class T>
+inline constexpr bool isWorkDiv = false;
+template <int N>
+inline constexpr bool isWorkDiv<WorkDiv<N>> = true;
+
+template <class T>
+inline constexpr bool isOver = false;
+template <int N>
+inline constexpr bool isOver<Over<N>> = true;
+
+template <class T>
+concept Division = isWorkDiv<T> || isOver<T>;
+
+template <class Kernel, Division TDivision>
+inline constexpr int launchRankOf =
+    HasBlock<Kernel> ? fixedRankOf<Kernel> : (TDivision::rank < 3 ? TDivision::rank : 3);
+
+template <class Kernel, int rank, class... Params>
+concept HasDynamicShared = requires(Kernel const& kernel, Vec<rank> block, Params const&... params) {
+    kernel.dynamicShared(block, params...);
+};
+
+template <class Kernel, int rank, class... Params>
+auto arraysOf([[maybe_unused]] Kernel const& kernel, [[maybe_unused]] Vec<rank> const& block,
+              [[maybe_unused]] Params const&... params) {
+    if constexpr (HasDynamicShared<Kernel, rank, Params...>)
+        return kernel.dynamicShared(block, params...);
+    else
+        return Arrays<>{};
+}
+
+template <class Kernel, int rank, class... Params>
+using ArraysOf = decltype(arraysOf(std::declval<Kernel>(), Vec<rank>{}, std::declval<Params>()...));
+
+template <class TApi, class Kernel, int rank, class... Params>
+using ConfigOf = Config<TApi, rank, ArraysOf<Kernel, rank, Params...>, Cooperative<Kernel>>;
+
+// Users' compile errors land below. The compiler's note on `Argument` gives its position, from 1, and its type.
+
+template <class T>
+inline constexpr bool passable = Plain<T> || SURI_DETAIL_IS_WRAPPED_LAMBDA(T);
+
+template <class TApi, int position, class Type>
+struct Argument {
+    static constexpr bool foreign =
+        isBufferView<Type> && !requires { requires std::is_same_v<typename Type::Api, TApi>; };
+    static_assert(passable<Type>,
+                  "this argument of the kernel is not trivially copyable: pass a buffer, not a container");
+    static_assert(!foreign, "this argument of the kernel is a buffer of another API than the queue's");
+    static constexpr bool valid = passable<Type> && !foreign;
+};
+
+template <int position, class Type, bool fits>
+struct MismatchedArgument {
+    static_assert(fits, "this argument does not convert to the kernel's parameter");
+    static constexpr bool valid = fits;
+};
+
+/// Stands in for the arguments that are not being tried.
+struct Anything {
+    template <class T>
+    SURI_FN operator T() const;
+};
+
+template <class Kernel, class Accessor, class... Params>
+concept Takes =
+    requires(Kernel const& kernel, Accessor const& acc, Params const&... params) { kernel(acc, params...); };
+
+template <class Kernel, class Accessor, class Positions, class... Params>
+struct Signature;
+
+template <class Kernel, class Accessor, int... positions, class... Params>
+struct Signature<Kernel, Accessor, std::integer_sequence<int, positions...>, Params...> {
+    template <int tried>
+    static constexpr bool fits = Takes<Kernel, Accessor, std::conditional_t<positions == tried, Params, Anything>...>;
+
+    static constexpr bool check() {
+        if constexpr (Takes<Kernel, Accessor, Params...>) {
+            constexpr bool returnsNothing =
+                std::is_void_v<std::invoke_result_t<Kernel const&, Accessor const&, Params const&...>>;
+            static_assert(returnsNothing, "a kernel returns void: write results to a buffer");
+            return returnsNothing;
+        } else if constexpr (fits<-1> && !(fits<positions> && ...)) {
+            return (MismatchedArgument<positions + 1, Params, fits<positions>>::valid && ...);
+        } else {
+            static_assert(sizeof(Kernel) == 0,
+                          "the kernel cannot be called with these arguments: it needs "
+                          "`SURI_FN void operator()(auto const& acc, ...) const`, with a parameter for each");
+            return false;
+        }
+    }
+};
+
+template <class... Ts>
+constexpr Index parameterBytes() {
+    Index bytes = 0;
+    ((bytes = roundUp(bytes, alignof(Ts)) + Index{sizeof(Ts)}), ...);
+    return bytes;
+}
+
+template <class Kernel, class TDivision>
+constexpr bool validOptions() {
+    constexpr bool blockIsVec =
+        !requires { Kernel::block; } || requires { requires fixedRankOf<Kernel> >= 1 && fixedRankOf<Kernel> <= 3; };
+    constexpr bool blockFits =
+        !HasBlock<Kernel> || (fixedThreadsOf<Kernel> >= 1 && fixedThreadsOf<Kernel> <= maxBlockThreads);
+    constexpr bool ranksMatch = isOver<TDivision> || launchRankOf<Kernel, TDivision> == TDivision::rank;
+    constexpr bool bounded = !HasMinBlocks<Kernel> || HasBlock<Kernel>;
+    static_assert(passable<Kernel>, "a kernel must be trivially copyable");
+    static_assert(blockIsVec, "a kernel's `block` must be a static constexpr suri::Vec of one to three axes");
+    static_assert(blockFits, "a kernel's `block` must have 1 to 1024 threads");
+    static_assert(ranksMatch, "the WorkDiv must have the rank of the kernel's `block`");
+    static_assert(bounded, "minBlocksPerMultiprocessor needs a fixed `block` in the kernel");
+    return passable<Kernel> && blockIsVec && blockFits && ranksMatch && bounded;
+}
+
+template <class TApi, class Kernel, int rank, class... Params>
+constexpr bool validCall() {
+    using TConfig = ConfigOf<TApi, Kernel, rank, Params...>;
+    using Entry = EntryPoint<TApi, Kernel, TConfig, Params...>;
+    constexpr bool compiled = requires { sizeof(Entry); };
+    static_assert(compiled,
+                  "this file cannot launch on this API: compile it with nvcc or hipcc, as suri_add_executable does");
+    if constexpr (compiled) {
+        if constexpr (Signature<Kernel, typename Entry::Accessor, std::make_integer_sequence<int, sizeof...(Params)>,
+                                Params...>::check()) {
+            constexpr bool small = parameterBytes<Kernel, TConfig, Params...>() <= TApi::maxParameterBytes;
+            constexpr bool sized = !requires { &Kernel::dynamicShared; } || HasDynamicShared<Kernel, rank, Params...>;
+            static_assert(small, "the kernel's arguments exceed the parameter space: pass the large one in a buffer");
+            static_assert(
+                sized,
+                "dynamicShared must take the block, as a Vec of the launch's rank, and then the kernel's arguments");
+            return small && sized;
+        }
+    }
+    return false;
+}
+
+template <class TApi, class... Operands, int... positions>
+constexpr bool validArguments(std::integer_sequence<int, positions...>) {
+    return (Argument<TApi, positions + 1, Operands>::valid && ...);
+}
+
+/// Each check runs only once those before it have passed, so that one mistake gives one error.
+template <class TApi, class TDivision, class Kernel, class... Operands>
+constexpr bool launchable() {
+    static_assert(Division<TDivision>, "a launch starts with a suri::WorkDiv or suri::over(extent)");
+    if constexpr (Division<TDivision>)
+        if constexpr (validOptions<Kernel, TDivision>())
+            if constexpr (validArguments<TApi, Operands...>(std::make_integer_sequence<int, sizeof...(Operands)>{}))
+                return validCall<TApi, Kernel, launchRankOf<Kernel, TDivision>, ParameterOf<Operands>...>();
+    return false;
+}
+
+} // namespace suri::detail

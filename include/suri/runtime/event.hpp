@@ -1,0 +1,76 @@
+#pragma once
+
+#include <suri/runtime/device.hpp>
+
+namespace suri {
+namespace detail {
+
+/// A point in a stream. Its device must be current when it is made.
+template <class TApi>
+class EventState final : public Releasable {
+public:
+    static std::shared_ptr<EventState> record(DeviceState<TApi>& device, typename TApi::Stream stream, bool timed) {
+        auto event = share(new EventState{device});
+        device.check(TApi::createEvent(event->native, timed), "create an event");
+        event->created_ = true;
+        device.check(TApi::record(event->native, stream), "record an event");
+        return event;
+    }
+
+    DeviceState<TApi>& device;
+    typename TApi::Event native{};
+
+private:
+    explicit EventState(DeviceState<TApi>& owner) : device{owner} {}
+
+    bool release() noexcept override {
+        if (created_)
+            quietly(device, [&] { return TApi::destroyEvent(native); });
+        return true;
+    }
+
+    bool created_ = false;
+};
+
+} // namespace detail
+
+/// The point in a queue at which `queue.record()` was called. Copies stand for the same point.
+template <class TApi>
+class Event {
+public:
+    /// Whether all work before it has ended.
+    bool done() const {
+        detail::DeviceScope const scope{state_->device};
+        bool result = false;
+        state_->device.check(TApi::eventIsDone(state_->native, result), "query an event");
+        return result;
+    }
+
+    void wait() const {
+        detail::DeviceScope const scope{state_->device};
+        state_->device.check(TApi::waitForEvent(state_->native), "wait for an event");
+    }
+
+    /// Waits for both events, which must be of one device, and gives the device's time from `start` to this one.
+    double secondsSince(Event const& start) const {
+        if (&start.state_->device != &state_->device)
+            detail::refuse(ErrorKind::invalidArgument, {"the time between events of two devices cannot be measured."});
+        start.wait();
+        wait();
+        detail::DeviceScope const scope{state_->device};
+        float milliseconds = 0;
+        state_->device.check(TApi::elapsed(start.native(), native(), milliseconds), "time two events");
+        return static_cast<double>(milliseconds) / 1e3;
+    }
+
+    /// The vendor's event, which stays Suri's.
+    typename TApi::Event native() const { return state_->native; }
+
+private:
+    friend detail::Access;
+    Event(detail::Access, std::shared_ptr<detail::EventState<TApi>> state) : state_{std::move(state)} {}
+
+    std::shared_ptr<detail::EventState<TApi>> state_;
+};
+
+} // namespace suri

@@ -1,0 +1,132 @@
+// The one launch path of every API: plan, then throw or go.
+#pragma once
+
+#include <suri/plan/plan.hpp>
+#include <suri/plan/shared_layout.hpp>
+#include <suri/runtime/arguments.hpp>
+#include <suri/runtime/loaded_kernel.hpp>
+#include <suri/runtime/queue_state.hpp>
+
+namespace suri::detail {
+
+/// Refuses a buffer that the device cannot reach.
+template <class TApi, class Operand>
+void checkOperand([[maybe_unused]] Subject const& subject, [[maybe_unused]] DeviceState<TApi> const& device,
+                  [[maybe_unused]] Operand const& operand, [[maybe_unused]] int position,
+                  [[maybe_unused]] Problem& problem) {
+    if constexpr (isBufferView<Operand>) {
+        Allocation<TApi> const* allocation = Access::stateOf(operand);
+        if (allocation != nullptr && allocation->device().index != device.index &&
+            allocation->kind() == Memory::device && !problem)
+            problem =
+                cannotLaunch(subject, ErrorKind::invalidArgument,
+                             {"argument ", position, " is a buffer of ", TApi::name, ":", allocation->device().index,
+                              ", and the queue is of ", TApi::name, ":", device.index, ". Copy it to this device."});
+    }
+}
+
+/// Hands a valid launch to the API. The device must be current.
+template <class TApi>
+void submit(QueueState<TApi>& queue, LoadedKernel<TApi> const& kernel, bool cooperative, Shape const& shape,
+            void** parameters) {
+    Stream<TApi>& stream = *queue.stream;
+    auto const status = cooperative ? TApi::launchCooperative(kernel.function, stream.native, shape, parameters)
+                                    : TApi::launch(kernel.function, stream.native, shape, parameters);
+    if (TApi::failed(status)) [[unlikely]] {
+        // The CPU knows of a fault at once. It is reported where a GPU's is, so that programs behave alike.
+        Error const error = TApi::error(status);
+        if (error.kind() != ErrorKind::kernelFault && error.kind() != ErrorKind::divergence)
+            kernel.raise(status);
+        stream.keepError(std::make_exception_ptr(error));
+    }
+    if (queue.waitsForLaunches) [[unlikely]] {
+        if (auto const waited = TApi::waitForStream(stream.native); TApi::failed(waited))
+            throw within({kernel.name, " faulted on ", queue.device.properties.name}, TApi::error(waited));
+        stream.throwKeptError();
+    }
+    queue.queued();
+}
+
+template <class TApi, class Kernel, class TConfig, class... Params>
+LoadedKernel<TApi>& loadedKernel(DeviceState<TApi>& device) {
+    static typename LoadedKernel<TApi>::List list{nullptr};
+    if (auto* loaded = LoadedKernel<TApi>::find(list, device)) [[likely]]
+        return *loaded;
+    return LoadedKernel<TApi>::load(list, device, EntryPoint<TApi, Kernel, TConfig, Params...>::address(),
+                                    nameOf<Kernel>());
+}
+
+/// Plans a launch with the device current, and returns `action(loaded, subject, outline, config)`.
+template <class TApi, class Action, class TDivision, class Kernel, class... Operands>
+auto withOutline(DeviceState<TApi>& device, Action const& action, TDivision const& division, Kernel const& kernel,
+                 Operands const&... operands) {
+    constexpr int rank = launchRankOf<Kernel, TDivision>;
+    using TConfig = ConfigOf<TApi, Kernel, rank, ParameterOf<Operands>...>;
+
+    DeviceScope const scope{device};
+    auto& loaded = loadedKernel<TApi, Kernel, TConfig, ParameterOf<Operands>...>(device);
+    TConfig config{};
+    // Validation calls this last, for the block that is launched, which leaves `config` right for it.
+    auto const sharedBytes = [&](Vec<3> const& threads) {
+        return layOut<Kernel>(
+            arraysOf(kernel, trailingAxes<rank>(threads), static_cast<ParameterOf<Operands> const&>(operands)...),
+            config);
+    };
+    auto const blocksPerMultiprocessor = [&loaded](Index threads, Index bytes) {
+        return loaded.blocksPerMultiprocessor(threads, bytes);
+    };
+    Vec<3> fixedBlock;
+    if constexpr (HasBlock<Kernel>)
+        fixedBlock = reshape<3>(fixedBlockOf<Kernel>());
+    Subject const subject{device.properties,   loaded.attributes, loaded.name, rank,
+                          Cooperative<Kernel>, fixedBlock,        sharedBytes, blocksPerMultiprocessor};
+
+    Outline planned = outline<rank>(subject, division);
+    [[maybe_unused]] int position = 0;
+    (checkOperand(subject, device, operands, ++position, planned.problem), ...);
+    return action(loaded, subject, planned, config);
+}
+
+template <class TApi, class TDivision, class Kernel, class... Operands>
+auto planLaunch(DeviceState<TApi>& device, TDivision const& division, Kernel const& kernel,
+                Operands const&... operands) {
+    constexpr int rank = launchRankOf<Kernel, TDivision>;
+    auto const finish = [](auto&, Subject const& subject, Outline const& planned, auto&) {
+        return complete<rank>(subject, planned);
+    };
+    try {
+        return withOutline(device, finish, division, kernel, operands...);
+    } catch (Error const& error) {
+        Plan<rank> unloaded;
+        unloaded.problem = error;
+        return unloaded;
+    }
+}
+
+template <int rank>
+[[gnu::cold]] void logLaunch(Subject const& subject, Outline const& planned) {
+    std::string const line = join(
+        {"suri: ", subject.name, " on ", subject.device.name, ": ", toString(complete<rank>(subject, planned)), "\n"});
+    std::fputs(line.c_str(), stderr);
+}
+
+template <class TApi, class TDivision, class Kernel, class... Operands>
+void launch(QueueState<TApi>& queue, TDivision const& division, Kernel const& kernel, Operands const&... operands) {
+    auto const go = [&](LoadedKernel<TApi>& loaded, Subject const& subject, Outline const& planned, auto& config) {
+        if (queue.logs) [[unlikely]]
+            logLaunch<launchRankOf<Kernel, TDivision>>(subject, planned);
+        if (planned.problem) [[unlikely]]
+            throw Error{*planned.problem};
+        if (leastAxis(planned.shape.blocks) == 0)
+            return;
+        if constexpr (Cooperative<Kernel>)
+            config.gridScratch = queue.gridScratch();
+        (queue.use(operands), ...);
+        void const* parameters[] = {std::addressof(kernel), &config,
+                                    std::addressof(static_cast<ParameterOf<Operands> const&>(operands))...};
+        submit(queue, loaded, Cooperative<Kernel>, planned.shape, const_cast<void**>(parameters));
+    };
+    withOutline(queue.device, go, division, kernel, operands...);
+}
+
+} // namespace suri::detail

@@ -1,0 +1,88 @@
+// What a device has told about one compiled kernel. It is asked once, so that a launch asks nothing and takes no lock.
+#pragma once
+
+#include <suri/runtime/device.hpp>
+
+#include <cstdint>
+
+namespace suri::detail {
+
+template <class TApi>
+class LoadedKernel {
+public:
+    /// One kernel's records, one for each device that it has met. They are never freed.
+    using List = std::atomic<LoadedKernel*>;
+
+    static LoadedKernel* find(List const& list, DeviceState<TApi> const& device) {
+        LoadedKernel* kernel = list.load(std::memory_order_acquire);
+        while (kernel != nullptr && &kernel->device != &device)
+            kernel = kernel->next_;
+        return kernel;
+    }
+
+    /// Two threads may both load a kernel; either record will do. The device must be current.
+    [[gnu::cold]] static LoadedKernel& load(List& list, DeviceState<TApi>& device, void const* entry,
+                                            std::string_view name) {
+        auto* kernel = new LoadedKernel{device, entry, name};
+        kernel->next_ = list.load();
+        while (!list.compare_exchange_weak(kernel->next_, kernel)) {
+        }
+        return *kernel;
+    }
+
+    DeviceState<TApi>& device;
+    std::string_view const name;
+    typename TApi::Function function{}; ///< Both queried and launched.
+    KernelAttributes attributes;
+
+    /// For a valid block, so both numbers fit their part of the key.
+    int blocksPerMultiprocessor(Index threads, Index dynamicBytes) {
+        auto const key = static_cast<std::uint64_t>(dynamicBytes << 16 | threads);
+        auto& slot = answers_[key * 0x9e37'79b9'7f4a'7c15 >> (64 - slotBits)];
+        std::uint64_t const known = slot.load(std::memory_order_relaxed);
+        if (known >> 16 == key)
+            return static_cast<int>(known & 0xffff);
+        int const blocks = ask(static_cast<int>(threads), dynamicBytes);
+        slot.store(key << 16 | static_cast<std::uint64_t>(blocks), std::memory_order_relaxed);
+        return blocks;
+    }
+
+    [[noreturn, gnu::cold]] void raise(typename TApi::Status const& status) const {
+        throw within({"cannot launch ", name, " on ", device.properties.name}, TApi::error(status));
+    }
+
+private:
+    static constexpr int slotBits = 7;
+
+    LoadedKernel(DeviceState<TApi>& on, void const* entry, std::string_view kernelName) : device{on}, name{kernelName} {
+        check(TApi::load(entry, name, device.properties, function, attributes));
+        // Opting in to the most, once, leaves nothing for two launching threads to race on. A launch is still given
+        // only what it asks for.
+        attributes.maxDynamicSharedBytes =
+            suri::max(device.properties.sharedBytesPerBlock - attributes.staticSharedBytes, 0);
+        check(TApi::allowDynamicShared(function, attributes.maxDynamicSharedBytes));
+    }
+
+    void check(typename TApi::Status const& status) const {
+        if (TApi::failed(status))
+            raise(status);
+    }
+
+    [[gnu::cold]] int ask(int threads, Index dynamicBytes) const {
+        int blocks = 0;
+        check(TApi::blocksPerMultiprocessor(function, threads, dynamicBytes, blocks));
+        if (device.properties.allotment.maxMultiWarpBlocks == 0)
+            return blocks;
+        // AMD's runtime overlooks some limits, and a cooperative grid that does not fit hangs. It does not tell a
+        // kernel's scalar registers either, so the worst is assumed.
+        KernelAttributes assumed = attributes;
+        if (assumed.scalarRegisters == 0)
+            assumed.scalarRegisters = maxScalarRegisters;
+        return suri::min(blocks, occupancy(device.properties, assumed, threads, dynamicBytes).blocksPerMultiprocessor);
+    }
+
+    LoadedKernel* next_ = nullptr;
+    std::atomic<std::uint64_t> answers_[1 << slotBits] = {};
+};
+
+} // namespace suri::detail

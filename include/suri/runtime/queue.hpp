@@ -1,0 +1,180 @@
+#pragma once
+
+#include <suri/kernel/builtin.hpp>
+#include <suri/runtime/copy.hpp>
+#include <suri/runtime/task.hpp>
+
+namespace suri {
+
+/// Runs work on one device, in order. It is thread-safe, and copies are handles to the same queue. When the last one
+/// goes it waits for the work, and keeps quiet about errors.
+template <class TApi>
+class Queue {
+public:
+    using Api = TApi;
+
+    explicit Queue(Device<TApi> const& device, QueueOptions options = {})
+        : state_{State::make(*detail::Access::stateOf(device), std::nullopt, options)} {}
+
+    /// Works on a stream of that device which someone else owns, and which must outlive the queue.
+    Queue(Device<TApi> const& device, typename TApi::Stream stream, QueueOptions options = {})
+        : state_{State::make(*detail::Access::stateOf(device), stream, options)} {}
+
+    // There is no move, so that no handle is ever empty.
+    Queue(Queue const&) = default;
+    Queue& operator=(Queue const&) = default;
+    ~Queue() = default;
+
+    Device<TApi> device() const { return detail::Access::make<Device<TApi>>(&state_->device); }
+
+    /// The vendor's stream.
+    typename TApi::Stream native() const { return state_->stream->native; }
+
+    /// Runs `kernel(acc, args...)` in every thread of a WorkDiv or of `over(extent)`. Throws the `problem` of the
+    /// launch's plan, if it has one. A fault of the kernel is thrown by the next wait.
+    template <class TDivision, class Kernel, class... Args>
+    void launch(TDivision const& division, Kernel const& kernel, Args&&... args) const {
+        if constexpr (detail::launchable<TApi, TDivision, Kernel, detail::OperandOf<Args>...>())
+            detail::launch(*state_, division, kernel, detail::operandOf(args)...);
+    }
+
+    template <class... Parts>
+    void launch(Task<Parts...> const& task) const {
+        detail::unpack(task, [this](auto const&... parts) { this->launch(parts...); });
+    }
+
+    /// Calls `function(index)` once for each index of `extent`: an Index for a number, a Vec for a Vec. The queue
+    /// cannot see the buffers whose views a lambda captures, so they must be its own, or outlive the work.
+    template <detail::Extent TExtent, class Function>
+    void forEach(TExtent const& extent, Function const& function) const {
+        launch(over(extent), detail::ForEach{}, detail::Either<detail::isVec<TExtent>, TExtent, Index>(extent),
+               function);
+    }
+
+    /// Copies between buffers, views and contiguous ranges of one extent, or of one size if either is flat.
+    /// Between this API's buffers it is asynchronous; any other memory is done with when it returns.
+    /// Throws `ErrorKind::invalidArgument` if the extents differ or the two overlap.
+    template <class From, class To>
+    void copy(From&& from, To&& to) const {
+        if constexpr (detail::copyable<TApi, From, To>())
+            detail::copy(*state_, detail::asView(from), detail::asView(to));
+    }
+
+    /// Sets every element of a buffer or view. The last parameter keeps the files of different compilers apart.
+    template <detail::Viewable Target, class FileGpu = detail::FileGpu>
+    void fill(Target&& target, typename detail::ViewOf<Target>::Element const& value) const {
+        static_assert(!detail::Contiguous<std::remove_reference_t<Target>>, "fill takes a buffer or a view");
+        auto const view = detail::asView(target);
+        if constexpr (detail::OneOf<TApi, FileGpu, Cpu>)
+            launch(over(view.extent()), detail::Fill{}, view, value);
+        else // This file has no kernels for the API.
+            copy(std::vector(static_cast<std::size_t>(view.size()), value), view);
+    }
+
+    /// A new buffer with the elements and the extent of a contiguous range or a view.
+    template <detail::Viewable From>
+    auto upload(From&& from) const {
+        return upload(from, detail::asView(from).extent());
+    }
+
+    /// The same for a flat range that holds the rows of `extent` one after another.
+    template <detail::Viewable From, int N>
+    auto upload(From&& from, Vec<N> const& extent) const {
+        using T = std::remove_const_t<typename detail::ViewOf<From>::Element>;
+        auto buffer = detail::makeBuffer<T>(state_->stream, detail::Memory::device, extent);
+        copy(from, buffer);
+        return buffer;
+    }
+
+    /// Waits, and gives the elements of a buffer or view in row-major order.
+    template <detail::Viewable From>
+    auto download(From&& from) const {
+        using T = std::remove_const_t<typename detail::ViewOf<From>::Element>;
+        auto const size = static_cast<std::size_t>(suri::max(detail::asView(from).size(), 0));
+        if constexpr (std::is_same_v<T, bool> || !std::is_default_constructible_v<T>) {
+            // A std::vector of these cannot be copied into.
+            std::vector<detail::Storage<T>> bytes(size);
+            View<T> const elements{reinterpret_cast<T*>(bytes.data()), size};
+            fetch(from, elements);
+            return std::vector<T>(elements.begin(), elements.end());
+        } else {
+            std::vector<T> result(size);
+            fetch(from, View{result});
+            return result;
+        }
+    }
+
+    /// An event that is done once all work queued so far is.
+    Event<TApi> record() const {
+        detail::DeviceScope const scope{state_->device};
+        return detail::Access::make<Event<TApi>>(detail::EventState<TApi>::record(state_->device, native(), true));
+    }
+
+    /// Holds later work of this queue back until `event` is done.
+    void waitFor(Event<TApi> const& event) const {
+        detail::DeviceScope const scope{state_->device};
+        state_->device.check(TApi::streamWaitForEvent(native(), event.native()), "wait for an event");
+        state_->queued();
+    }
+
+    /// Calls `function()` on some host thread, after the work before it and before the work after it. It may drop
+    /// buffers and queues, but must not use a queue or call the vendor. What it throws comes out of the next wait.
+    template <class Function>
+    void call(Function function) const {
+        {
+            detail::DeviceScope const scope{state_->device};
+            auto pending = std::make_unique<detail::HostFunction<TApi, Function>>(state_->stream, std::move(function));
+            state_->device.check(TApi::call(native(), pending.get()), "queue a host function");
+            static_cast<void>(pending.release()); // NOLINT(bugprone-unused-return-value): it deletes itself.
+        }
+        detail::Releasable::releasePostponed();
+        state_->queued();
+    }
+
+    /// Returns once all work queued so far has ended. Throws the first error of that work.
+    void wait() const { state_->wait(); }
+
+    friend bool operator==(Queue const&, Queue const&) = default;
+
+private:
+    friend detail::Access;
+    using State = detail::QueueState<TApi>;
+
+    template <class From, class T>
+    void fetch(From& from, View<T> const& to) const {
+        copy(from, to);
+        if (to.empty())
+            wait();
+    }
+
+    std::shared_ptr<State> state_;
+};
+
+namespace detail {
+
+template <class T, class TApi, Extent TExtent>
+auto allocate(Queue<TApi> const& queue, Memory kind, TExtent const& extent) {
+    return makeBuffer<T>(Access::stateOf(queue)->stream, kind, Vec<rankOf<TExtent>>{extent});
+}
+
+} // namespace detail
+
+/// An uninitialised buffer in the device's memory, from a pool. Throws `ErrorKind::outOfMemory`.
+template <class T, class TApi, detail::Extent TExtent>
+Buffer<TApi, T, detail::rankOf<TExtent>> alloc(Queue<TApi> const& queue, TExtent const& extent) {
+    return detail::allocate<T>(queue, detail::Memory::device, extent);
+}
+
+/// The same in page-locked host memory, which copies asynchronously and which kernels can reach.
+template <class T, class TApi, detail::Extent TExtent>
+Buffer<TApi, T, detail::rankOf<TExtent>> allocPinned(Queue<TApi> const& queue, TExtent const& extent) {
+    return detail::allocate<T>(queue, detail::Memory::pinned, extent);
+}
+
+/// The same in memory that moves to whichever of the host and the device touches it.
+template <class T, class TApi, detail::Extent TExtent>
+Buffer<TApi, T, detail::rankOf<TExtent>> allocManaged(Queue<TApi> const& queue, TExtent const& extent) {
+    return detail::allocate<T>(queue, detail::Memory::managed, extent);
+}
+
+} // namespace suri

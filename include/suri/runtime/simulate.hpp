@@ -1,0 +1,42 @@
+#pragma once
+
+#include <suri/api/cpu/cpu.hpp>
+#include <suri/runtime/device.hpp>
+
+namespace suri {
+
+/// A CPU device with the warp width and the limits of a GPU, named as for `suri::target`. Its shared memory and new
+/// buffers start poisoned. Registers, timing and weak memory order are not simulated.
+inline Device<Cpu> simulate(std::string_view name, int multiprocessors) {
+    constexpr int most = 1024;
+    if (multiprocessors < 1 || multiprocessors > most)
+        detail::refuse(ErrorKind::invalidArgument,
+                       {"a simulated device has 1 to ", most, " multiprocessors, not ", multiprocessors, "."});
+    Target const wanted = target(name);
+
+    using State = detail::DeviceState<Cpu>;
+    static detail::Mutex mutex;
+    static auto* const known = new std::vector<State*>;
+    detail::Lock const lock{mutex};
+    for (State* state : *known)
+        if (state->properties.architecture == wanted.name && state->properties.multiprocessors == multiprocessors)
+            return detail::Access::make<Device<Cpu>>(state);
+    known->push_back(new State{0, detail::describeSimulated(Device<Cpu>{}.properties(), wanted, multiprocessors)});
+    return detail::Access::make<Device<Cpu>>(known->back());
+}
+
+/// The same with SURI_MULTIPROCESSORS multiprocessors, or else three.
+inline Device<Cpu> simulate(std::string_view name) {
+    return simulate(name, static_cast<int>(detail::environmentNumber("SURI_MULTIPROCESSORS", {1, 1024},
+                                                                     detail::defaultSimulatedMultiprocessors)));
+}
+
+namespace detail {
+
+/// The device of "cpu:TARGET". `dispatch` finds this by its argument, where the CPU has been included.
+inline Device<Cpu> deviceForTarget(Identity<Cpu>, std::string_view name) {
+    return simulate(name);
+}
+
+} // namespace detail
+} // namespace suri

@@ -1,0 +1,58 @@
+// A queue's stream. Buffers keep this part of a queue alive, so that they can learn that the queue has gone.
+#pragma once
+
+#include <suri/runtime/event.hpp>
+
+#include <exception>
+
+namespace suri::detail {
+
+template <class TApi>
+class Stream {
+public:
+    Stream(DeviceState<TApi>& owner, typename TApi::Stream stream) : device{owner}, native{stream} {}
+
+    DeviceState<TApi>& device;
+    typename TApi::Stream const native;
+
+    /// Runs `action` unless the queue has gone, and with it all its work. Says whether it ran.
+    template <class Action>
+    bool ifOpen(Action const& action) {
+        Lock const lock{openMutex_};
+        if (open_)
+            action();
+        return open_;
+    }
+
+    bool isOpen() const { return open_; }
+
+    void close() {
+        Lock const lock{openMutex_};
+        open_ = false;
+    }
+
+    /// Keeps the first error of work that has nobody to throw to, for the next wait.
+    void keepError(std::exception_ptr error) {
+        Lock const lock{errorMutex_};
+        if (!error_)
+            error_ = std::move(error);
+    }
+
+    void throwKeptError() {
+        std::exception_ptr error;
+        {
+            Lock const lock{errorMutex_};
+            std::swap(error, error_);
+        }
+        if (error)
+            std::rethrow_exception(error);
+    }
+
+private:
+    Mutex openMutex_;
+    std::atomic<bool> open_{true};
+    Mutex errorMutex_;
+    std::exception_ptr error_;
+};
+
+} // namespace suri::detail

@@ -1,0 +1,6 @@
+/// Suri for the CPU and for the compiler's GPU API: CUDA under nvcc, HIP under hipcc.
+#pragma once
+
+#include <suri/api/file_gpu.hpp>
+#include <suri/runtime/common.hpp>
+#include <suri/runtime/simulate.hpp>
