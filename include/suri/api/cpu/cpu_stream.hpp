@@ -14,10 +14,6 @@ struct CpuEvent {
 
 class CpuStream {
 public:
-    CpuStream() {
-        FiberPool::get(); // So that a bad SURI_STACK is reported here, not in a launch.
-    }
-
     /// Runs `action` after the work that other threads have under way.
     template <class Action>
     void inOrder(Action const& action) {
@@ -28,12 +24,11 @@ public:
     Problem run(CpuFunction const& function, Shape const& shape, void** parameters, bool cooperative) {
         Lock const lock{mutex_};
         CpuLaunch launch{function, shape, parameters, seed_};
-        Index const residentBlocks = maxResidentCpuThreads / launch.threads;
+        Index const residentBlocks = function.device->allotment.maxResidentThreads / launch.threads;
         Index const perMultiprocessor = blocksPerMultiprocessor(function, launch.threads, shape.dynamicSharedBytes);
         launch.maxActiveBlocks = suri::min(perMultiprocessor * function.device->multiprocessors, residentBlocks);
 
-        // An order can be repeated only on one thread.
-        Index const most = seed_ != noSeed ? 1 : suri::min(launch.blocks, launch.maxActiveBlocks);
+        Index const most = suri::min(suri::min(launch.blocks, launch.maxActiveBlocks), mostWorkers_);
         auto const workers = static_cast<int>(suri::clamp<Index>(most, 1, ThreadPool::get().size()));
         launch.blocksPerGrab = suri::clamp<Index>(launch.blocks / (grabsPerWorker * workers), 1, mostBlocksPerGrab);
 
@@ -60,6 +55,8 @@ private:
     static constexpr Index mostBlocksPerGrab = 1024;
 
     Index const seed_ = environmentNumber("SURI_SCHEDULE", {0, maxIndex}, noSeed);
+    // An order can be repeated only on one thread. Under ThreadSanitizer each worker has dozens of fibers at least.
+    Index const mostWorkers_ = seed_ != noSeed ? 1 : underTsan() ? 8 : maxIndex;
     Mutex mutex_;
     WorkerKit kit_;
     std::vector<Arrival*> gridArrivals_;

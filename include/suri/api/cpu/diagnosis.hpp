@@ -19,14 +19,15 @@ inline std::string describeThread(CpuLaunch const& launch, Fiber const& fiber) {
                  describeIndex(launch, fiber.block->rank, launch.shape.blocks)});
 }
 
-/// What a thread or block is doing: it waits at `arrival` of the named group, or has returned.
+/// What a thread or block is doing: it waits at `arrival` of the named group, spins, or has returned.
 struct Whereabouts {
     char const* group = nullptr;
     Arrival const* arrival = nullptr;
+    bool spins = false;
 
     bool operator==(Whereabouts const& other) const {
         if (arrival == nullptr || other.arrival == nullptr)
-            return arrival == other.arrival;
+            return arrival == other.arrival && spins == other.spins;
         return std::strcmp(group, other.group) == 0 && arrival->samePlaceAs(*other.arrival);
     }
 };
@@ -45,7 +46,9 @@ inline std::string describeCrowd(char const* noun, Index size, Callback<Whereabo
             ++end;
         bool const one = end == first + 1;
         result += join({first == 0 ? "" : "; ", noun, one ? " " : "s ", first, one ? "" : join({"-", end - 1})});
-        if (now.arrival == nullptr)
+        if (now.spins)
+            result += one ? " spins on an atomic" : " spin on an atomic";
+        else if (now.arrival == nullptr)
             result += one ? " has returned" : " have returned";
         else
             result += join({one ? " waits at " : " wait at ", now.group, ".", now.arrival->what, " (",
@@ -56,9 +59,34 @@ inline std::string describeCrowd(char const* noun, Index size, Callback<Whereabo
 
 inline constexpr char const* divergenceRule = ". Every thread of a group must reach the same barrier or collective.";
 
-/// For a block none of whose threads can go on.
-[[gnu::cold]] inline void reportDivergence(CpuLaunch& launch, ResidentBlock const& block) {
+/// Whether a barrier of `block` would stay shut even if all that spin came to it. No thread may be ready to run.
+[[gnu::cold]] inline bool hasDiverged(CpuLaunch const& launch, ResidentBlock const& block, FiberList const& spinning) {
+    if (block.waiting == 0)
+        return false;
+    int spinners[maxBlockThreads / minWarpSize] = {};
+    for (Fiber const* fiber = spinning.front(); fiber != nullptr; fiber = fiber->next)
+        if (fiber->block == &block)
+            ++spinners[static_cast<int>(fiber->rank) / launch.warpWidth];
+
+    int mayCome = 0;
+    for (int warp = 0; warp * launch.warpWidth < launch.threads; ++warp) {
+        int const lanes = suri::min(launch.warpWidth, launch.threads - warp * launch.warpWidth);
+        int const waiting = block.warps[warp].count;
+        if (waiting > 0 && waiting + spinners[warp] < lanes)
+            return true;
+        mayCome += waiting + spinners[warp];
+    }
+    int const waiting = suri::max(block.block.count, block.grid.count);
+    return waiting > 0 && waiting + mayCome < launch.threads;
+}
+
+/// For a block whose threads all wait, spin or have returned.
+[[gnu::cold]] inline void reportDivergence(CpuLaunch& launch, ResidentBlock const& block, FiberList const& spinning) {
     char const* groups[maxBlockThreads] = {};
+    bool spins[maxBlockThreads] = {};
+    for (Fiber const* fiber = spinning.front(); fiber != nullptr; fiber = fiber->next)
+        if (fiber->block == &block)
+            spins[static_cast<int>(fiber->rank)] = true;
     auto const mark = [&](Barrier const& barrier, char const* group) {
         for (Fiber const* fiber = barrier.waiting.front(); fiber != nullptr; fiber = fiber->next)
             groups[static_cast<int>(fiber->rank)] = group;
@@ -68,7 +96,8 @@ inline constexpr char const* divergenceRule = ". Every thread of a group must re
     mark(block.block, "block");
     mark(block.grid, "grid");
     auto const whereaboutsOf = [&](Index rank) {
-        return groups[rank] == nullptr ? Whereabouts{} : Whereabouts{groups[rank], block.arrivals[rank]};
+        return groups[rank] == nullptr ? Whereabouts{.spins = spins[rank]}
+                                       : Whereabouts{groups[rank], block.arrivals[rank]};
     };
     launch.fail(ErrorKind::divergence, {"in block ", describeIndex(launch, block.rank, launch.shape.blocks), ", ",
                                         describeCrowd("thread", launch.threads, whereaboutsOf), divergenceRule});
@@ -82,20 +111,33 @@ inline Whereabouts whereaboutsOfBlock(CpuLaunch const& launch, Index block) {
 [[gnu::cold]] inline void reportGridDivergence(CpuLaunch& launch) {
     auto const whereaboutsOf = [&](Index block) { return whereaboutsOfBlock(launch, block); };
     launch.fail(ErrorKind::divergence,
-                {"all threads of ", describeCrowd("block", launch.blocks, whereaboutsOf), divergenceRule});
+                {describeCrowd("block", launch.blocks, whereaboutsOf), ", each with all its threads", divergenceRule});
+}
+
+/// A signal does not trust `fiber.rank`: the compiler may keep that in a register while the fiber's loop runs.
+inline std::string describeSuspects(CpuLaunch const& launch, Fiber fiber) {
+    int const first = static_cast<int>(fiber.first);
+    int const last = static_cast<int>(fiber.end) - 1;
+    fiber.rank = fiber.first;
+    if (first == last)
+        return describeThread(launch, fiber);
+    return join({"one of threads ", first, "-", last, " of block ",
+                 describeIndex(launch, fiber.block->rank, launch.shape.blocks)});
 }
 
 [[gnu::cold]] inline void reportBadAddress(CpuLaunch& launch, Fiber const& fiber, void const* address) {
+    std::string const who = fiber.block != nullptr ? describeSuspects(launch, fiber) : "a thread";
     auto const below = reinterpret_cast<std::size_t>(fiber.stackBottom) - reinterpret_cast<std::size_t>(address);
     if (below >= 1 && below <= FiberPool::guardBytes) {
         auto const kib = static_cast<Index>(FiberPool::get().stackBytes() / 1024);
-        return launch.fail(ErrorKind::kernelFault, {describeThread(launch, fiber), " overflowed its stack of ", kib,
+        return launch.fail(ErrorKind::kernelFault, {who, " overflowed its stack of ", kib,
                                                     " KiB. Set SURI_STACK to more, as in SURI_STACK=", kib * 4, "K."});
     }
     char digits[32];
     std::snprintf(digits, sizeof digits, "0x%lx", reinterpret_cast<unsigned long>(address));
-    launch.fail(ErrorKind::kernelFault, {describeThread(launch, fiber), " touched the bad address ", digits,
-                                         ". SURI_CHECKED or AddressSanitizer finds the line."});
+    launch.fail(ErrorKind::kernelFault,
+                {who, " touched the bad address ", digits,
+                 ". SURI_CHECKED or AddressSanitizer finds the line, and SURI_SCHEDULE=0 the thread."});
 }
 
 } // namespace suri::detail

@@ -7,7 +7,10 @@
 namespace suri::detail {
 
 /// Each resident thread may need a stack, which is two of the 65,530 mappings that Linux allows by default.
-inline constexpr Index maxResidentCpuThreads = 16384;
+/// The ThreadSanitizer of g++ 12 dies at 8,128 fibers, and under it a resident thread may stand for three.
+inline Index maxResidentCpuThreads() {
+    return underTsan() ? 2048 : 16384;
+}
 
 /// Few, so that a cooperative grid is small; and odd, which shows up a kernel that counts on a power of two.
 inline constexpr int defaultSimulatedMultiprocessors = 3;
@@ -42,7 +45,7 @@ inline DeviceProperties describeCpu() {
     result.sharedBytesPerMultiprocessor = 4 * result.sharedBytesPerBlock;
     result.maxThreadsPerMultiprocessor = 2048;
     result.maxBlocksPerMultiprocessor = 32;
-    result.allotment.maxResidentThreads = maxResidentCpuThreads;
+    result.allotment.maxResidentThreads = maxResidentCpuThreads();
     return result;
 }
 
@@ -53,7 +56,7 @@ inline DeviceProperties describeSimulated(DeviceProperties const& cpu, Target co
     result.architecture = target.name;
     result.simulated = true;
     result.multiprocessors = multiprocessors;
-    result.allotment.maxResidentThreads = maxResidentCpuThreads;
+    result.allotment.maxResidentThreads = maxResidentCpuThreads();
     result.allotment.scalarRegisters = false; // Registers are not simulated.
     return result;
 }

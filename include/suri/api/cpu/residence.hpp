@@ -14,8 +14,9 @@ struct WorkerKit {
     WorkerKit() = default;
     WorkerKit(WorkerKit const&) = delete;
     WorkerKit& operator=(WorkerKit const&) = delete;
-    ~WorkerKit() { FiberPool::get().giveBack(fibers); }
+    ~WorkerKit() { pool.giveBack(fibers); }
 
+    FiberPool& pool = FiberPool::get(); ///< Asked for here, so that a bad SURI_STACK is reported when a queue is made.
     FiberList fibers;
     std::unique_ptr<ResidentBlock> block;
 };

@@ -47,6 +47,8 @@ public:
     /// Takes back all fibers, wherever they stand: nothing on their stacks needs unwinding. Call it at home.
     void collectFibers() {
         tsanAcquire(&endToken_);
+        if (underAsan())
+            dropFakeStacks();
         FiberList used;
         for (Fiber* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse)
             used.push(fiber);
@@ -106,6 +108,19 @@ public:
 
 private:
     static constexpr unsigned withoutSynchronizing = 1;
+
+    /// AddressSanitizer frees a fiber's stack for returned frames only when told that the fiber leaves for good. So
+    /// this tells it of a visit to each, and stays at home.
+    [[gnu::cold, gnu::noinline]] void dropFakeStacks() {
+        for (Fiber const* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse) {
+            if (fiber->asanState == nullptr)
+                continue;
+            weak::startSwitch(&home_.asanState, home_.stackBottom, home_.stackBytes);
+            weak::finishSwitch(fiber->asanState, nullptr, nullptr);
+            weak::startSwitch(nullptr, home_.stackBottom, home_.stackBytes);
+            weak::finishSwitch(home_.asanState, nullptr, nullptr);
+        }
+    }
 
     Fiber* current_ = &home_;
     bool const watched_ = underSanitizer();

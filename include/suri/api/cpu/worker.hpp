@@ -73,7 +73,8 @@ private:
     /// Rounds in which every thread only spun, before another block is let in for them to hear from.
     static constexpr int roundsBeforeAdmitting = 16;
 
-    static void fiberMain(Switcher::Transfer from) {
+    /// Unobserved, since ThreadSanitizer orders a new fiber after the launch's start only from `resumed` on.
+    SURI_DETAIL_UNOBSERVED static void fiberMain(Switcher::Transfer from) {
         auto& self = *static_cast<Worker*>(runningKernel);
         self.switcher_.resumed(from);
         self.reportExceptions([&] { self.launch_.function.kernel->runThreads(self); });
@@ -189,7 +190,7 @@ private:
     bool halted(ResidentBlock const& block) const { return block.waiting + block.finished == threads_; }
 
     Fiber* diverge(ResidentBlock const& block) {
-        reportDivergence(launch_, block);
+        reportDivergence(launch_, block, spinning_);
         return switcher_.home();
     }
 
@@ -246,8 +247,11 @@ private:
                     filling_ = block;
                     return startThreads();
                 }
-            if (stuck)
+            if (stuck) {
+                if (ResidentBlock const* block = divergedBesideSpinners())
+                    return diverge(*block);
                 sched_yield();
+            }
             ready_.append(spinning_);
             if (ready_.empty() && !(launch_.cooperative() && passGridBarrier()))
                 break;
@@ -255,6 +259,16 @@ private:
                 return ready_.pop();
         }
         return switcher_.home();
+    }
+
+    /// A block in which a thread spins never comes to a halt. Looking ever more seldom keeps honest waits cheap.
+    [[gnu::cold]] ResidentBlock const* divergedBesideSpinners() const {
+        if ((spinRounds_ & (spinRounds_ - 1)) != 0)
+            return nullptr;
+        ResidentBlock const* block = residence_.first();
+        while (block != nullptr && !hasDiverged(launch_, *block, spinning_))
+            block = block->next;
+        return block;
     }
 
     /// All of this worker's blocks wait at a grid barrier or have returned. Says whether any goes on.
