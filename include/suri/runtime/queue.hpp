@@ -63,12 +63,20 @@ public:
     /// Sets every element of a buffer or view. The last parameter keeps the files of different compilers apart.
     template <detail::Viewable Target, class FileGpu = detail::FileGpu>
     void fill(Target&& target, typename detail::ViewOf<Target>::Element const& value) const {
-        static_assert(!detail::Contiguous<std::remove_reference_t<Target>>, "fill takes a buffer or a view");
-        auto const view = detail::asView(target);
-        if constexpr (detail::OneOf<TApi, FileGpu, Cpu>)
-            launch(over(view.extent()), detail::Fill{}, view, value);
-        else // This file has no kernels for the API.
-            copy(std::vector(static_cast<std::size_t>(view.size()), value), view);
+        using TView = detail::ViewOf<Target>;
+        // A kernel could not reach a host's array or range.
+        constexpr bool reachable =
+            detail::isBuffer<std::remove_cvref_t<Target>> || detail::AnyView<std::remove_cvref_t<Target>>;
+        constexpr bool writable = !std::is_const_v<typename TView::Element>;
+        static_assert(reachable, "fill takes a buffer or a view");
+        static_assert(writable || !reachable, "the target of a fill is const");
+        if constexpr (reachable && writable) {
+            TView const view = detail::asView(target);
+            if constexpr (detail::OneOf<TApi, FileGpu, Cpu>)
+                launch(over(view.extent()), detail::Fill{}, view, value);
+            else
+                fillByCopy(view, value);
+        }
     }
 
     /// A new buffer with the elements and the extent of a contiguous range or a view.
@@ -145,6 +153,17 @@ private:
         copy(from, to);
         if (to.empty())
             wait();
+    }
+
+    /// For a file that has no kernels for the API.
+    template <class TView, class T>
+    void fillByCopy(TView const& view, T const& value) const {
+        // Wrapped, since a std::vector<bool> is not contiguous.
+        struct Element {
+            T value;
+        };
+        std::vector<Element> const values(static_cast<std::size_t>(suri::max(view.size(), 0)), Element{value});
+        copy(View{reinterpret_cast<T const*>(values.data()), values.size()}, view);
     }
 
     std::shared_ptr<State> state_;
