@@ -90,12 +90,25 @@ inline std::string spelling(std::string_view name) {
     return result;
 }
 
+inline Target const* findProduct(std::string_view name) {
+    std::string const wanted = join({" ", spelling(name), " "});
+    for (TargetRow const& row : targetTable)
+        if (std::string_view{row.products}.find(wanted) != std::string_view::npos)
+            return &row.target;
+    return nullptr;
+}
+
 inline Target const* findTarget(std::string_view name) {
     std::string const wanted = spelling(name);
     for (TargetRow const& row : targetTable)
-        if (wanted == spelling(row.target.name) ||
-            std::string_view{row.products}.find(join({" ", wanted, " "})) != std::string_view::npos)
+        if (wanted == spelling(row.target.name))
             return &row.target;
+    // Drivers put more words after a product, as in "NVIDIA A100-SXM4-40GB".
+    for (auto end = name.size(); end != std::string_view::npos; end = name.find_last_of(" -")) {
+        name = name.substr(0, end);
+        if (Target const* found = findProduct(name))
+            return found;
+    }
     return nullptr;
 }
 
