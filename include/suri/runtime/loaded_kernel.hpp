@@ -73,11 +73,13 @@ private:
         check(TApi::blocksPerMultiprocessor(function, threads, dynamicBytes, blocks));
         if (device.properties.allotment.maxMultiWarpBlocks == 0)
             return blocks;
-        // AMD's runtime overlooks some limits, and a cooperative grid that does not fit hangs. It does not tell a
-        // kernel's scalar registers either, so the worst is assumed.
+        // AMD's runtime overlooks some limits, and a cooperative grid that does not fit hangs. So the worst is assumed
+        // of a wave's scalar registers: the most if they are unknown, or else whole granules and a trap handler's.
+        constexpr int granule = 16;
         KernelAttributes assumed = attributes;
-        if (assumed.scalarRegisters == 0)
-            assumed.scalarRegisters = maxScalarRegisters;
+        assumed.scalarRegisters = attributes.scalarRegisters == 0
+                                      ? maxScalarRegisters
+                                      : static_cast<int>(roundUp(attributes.scalarRegisters, granule)) + granule;
         return suri::min(blocks, occupancy(device.properties, assumed, threads, dynamicBytes).blocksPerMultiprocessor);
     }
 
