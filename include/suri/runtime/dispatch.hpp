@@ -74,10 +74,11 @@ Result dispatchTo(mp_list<>, DeviceRequest const& request, Function&) {
 
 template <class Result, class TApi, class... Rest, class Function>
 Result dispatchTo(mp_list<TApi, Rest...>, DeviceRequest& request, Function& function) {
-    static_assert(std::is_same_v<decltype(function(std::declval<Device<TApi>&>())), Result>,
-                  "the function of suri::dispatch must return one type for all APIs");
-    if (auto device = requestedDevice<TApi>(request))
-        return function(*device);
+    constexpr bool alike = std::is_same_v<decltype(function(std::declval<Device<TApi>&>())), Result>;
+    static_assert(alike, "the function of suri::dispatch must return one type for all APIs");
+    if constexpr (alike)
+        if (auto device = requestedDevice<TApi>(request))
+            return function(*device);
     request.offered += join({request.offered.empty() ? "" : ", ", TApi::name});
     return dispatchTo<Result>(mp_list<Rest...>{}, request, function);
 }
