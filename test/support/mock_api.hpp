@@ -1,0 +1,231 @@
+#pragma once
+
+// A `TApi` with no GPU behind it, for what real devices cannot be made to do. Its kernels only touch their views.
+
+#include "support/mock_gpu.hpp"
+
+#include <suri/api/vendor.hpp>
+
+#include <cstring>
+
+namespace suri::test {
+
+struct MockKernel {
+    /// The first element of each View among a launch's parameters.
+    std::vector<void const*> (*viewsOf)(void** parameters);
+};
+
+struct Mock {
+    static constexpr char const* name = "mock";
+    static constexpr Index maxParameterBytes = 4096;
+
+    using Status = int;
+    using Context = int;
+    using Stream = MockStream*;
+    using Event = MockEvent*;
+    using Pool = MockGpu*;
+    using Function = MockKernel const*;
+
+    static bool failed(Status status) { return status != 0; }
+    static Error error(Status status) { return detail::vendorError(status, "mockError", "the mock failed"); }
+
+    /// The second device is the best: the first is integrated, and the third is small.
+    static Status deviceCount(int& count) {
+        count = 3;
+        return 0;
+    }
+
+    static Status describe(int index, DeviceProperties& properties) {
+        properties = propertiesOf("sm_90");
+        properties.integrated = index == 0;
+        properties.multiprocessors = 30 - 10 * index;
+        return 0;
+    }
+
+    static DeviceProperties propertiesOf(std::string const& architecture) {
+        DeviceProperties properties;
+        static_cast<Limits&>(properties) = target(architecture);
+        properties.name = "Mock GPU";
+        properties.architecture = architecture;
+        properties.cooperativeLaunch = true;
+        properties.memoryBytes = Index{1} << 30;
+        properties.multiprocessors = 10;
+        return properties;
+    }
+
+    static Status deviceContext(int index, Context& context) {
+        return mock.call("deviceContext", [&] { context = index; });
+    }
+
+    static Status getContext(Context& context) {
+        return mock.call("getContext", [&] { context = mock.currentDevice; });
+    }
+
+    static Status setContext(Context context) {
+        return mock.call("setContext", [&] { mock.currentDevice = context; });
+    }
+
+    static Status createStream(Stream& stream) { return create("createStream", mock.streams, stream); }
+
+    static Status destroyStream(Stream) {
+        return mock.call("destroyStream", [] { --mock.liveObjects; });
+    }
+
+    static Status waitForStream(Stream stream) {
+        return mock.call("waitForStream", [&] { stream->runUpTo(stream->work.size()); });
+    }
+
+    static Status streamWaitForEvent(Stream stream, Event event) {
+        return enqueue("streamWaitForEvent", stream, [point = *event] { point.stream->runUpTo(point.position); });
+    }
+
+    static Status call(Stream stream, detail::HostCall* call) {
+        return enqueue("call", stream, [call] { call->run(call); });
+    }
+
+    static Status createEvent(Event& event, bool) { return create("createEvent", mock.events, event); }
+
+    static Status destroyEvent(Event) {
+        return mock.call("destroyEvent", [] { --mock.liveObjects; });
+    }
+
+    static Status record(Event event, Stream stream) {
+        return mock.call("record", [&] { *event = {stream, stream->work.size()}; });
+    }
+
+    static Status waitForEvent(Event event) {
+        return mock.call("waitForEvent", [&] { event->stream->runUpTo(event->position); });
+    }
+
+    static Status eventIsDone(Event event, bool& done) {
+        return mock.call("eventIsDone", [&] { done = event->stream->done >= event->position; });
+    }
+
+    static Status elapsed(Event, Event, float&) { return mock.call("elapsed"); }
+
+    static Status createPool(int, Pool& pool) {
+        return mock.call("createPool", [&] { pool = mock.pools ? &mock : nullptr; });
+    }
+
+    static Status allocateInOrder(Pool, Stream, Index bytes, void*& memory) {
+        return mock.call("allocateInOrder", [&] { memory = mock.allocate(bytes); });
+    }
+
+    static Status freeInOrder(Stream stream, void* memory) {
+        return enqueue("freeInOrder", stream, [memory] { mock.free(memory); });
+    }
+
+    static Status allocate(DeviceProperties const&, detail::Memory, Index bytes, void*& memory) {
+        return mock.call("allocate", [&] { memory = mock.allocate(bytes); });
+    }
+
+    static Status free(detail::Memory, void* memory) {
+        return mock.call("free", [&] { mock.free(memory); });
+    }
+
+    static Status copy(Stream stream, void const* from, void* to, Index bytes) {
+        return enqueue("copy", stream, [=] {
+            mock.use(from);
+            mock.use(to);
+            std::memcpy(to, from, detail::toSize(bytes));
+        });
+    }
+
+    static Status copyBox(Stream, detail::BoxCopy const&) { return mock.call("copyBox"); }
+
+    static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
+                       KernelAttributes& attributes) {
+        return mock.call("load", [&] {
+            function = static_cast<Function>(entry);
+            attributes = mock.attributes;
+            mock.queried.push_back(function);
+        });
+    }
+
+    static Status allowDynamicShared(Function function, Index bytes) {
+        return mock.call("allowDynamicShared", [&] {
+            mock.allowedDynamicBytes = bytes;
+            mock.queried.push_back(function);
+        });
+    }
+
+    static Status blocksPerMultiprocessor(Function function, int, Index, int& blocks) {
+        return mock.call("blocksPerMultiprocessor", [&] {
+            blocks = mock.blocksPerMultiprocessor;
+            mock.queried.push_back(function);
+        });
+    }
+
+    static Status launch(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
+        return start(function, stream, shape, parameters, false);
+    }
+
+    static Status launchCooperative(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
+        return start(function, stream, shape, parameters, true);
+    }
+
+private:
+    template <class T>
+    static Status create(char const* call, std::vector<std::unique_ptr<T>>& owners, T*& object) {
+        return mock.call(call, [&] {
+            object = owners.emplace_back(std::make_unique<T>()).get();
+            ++mock.liveObjects;
+        });
+    }
+
+    static Status enqueue(char const* call, Stream stream, std::function<void()> const& work) {
+        return mock.call(call, [&] { stream->work.push_back(work); });
+    }
+
+    static Status start(Function function, Stream stream, detail::Shape const& shape, void** parameters,
+                        bool cooperative) {
+        Status const status = enqueue("launch", stream, [views = function->viewsOf(parameters)] {
+            for (void const* first : views)
+                mock.use(first);
+        });
+        if (!failed(status))
+            mock.launches.push_back({function, shape, cooperative, mock.currentDevice});
+        return status;
+    }
+};
+
+static_assert(detail::Api<Mock> && detail::Pooling<Mock>);
+
+/// A device that has never been opened, and on which no kernel has been loaded.
+inline Device<Mock> newMockDevice(DeviceProperties const& properties = Mock::propertiesOf("sm_90"), int index = 0) {
+    // Like real devices they live as long as the process.
+    static auto* const states = new std::vector<detail::DeviceState<Mock>*>;
+    states->push_back(new detail::DeviceState<Mock>{index, properties});
+    return detail::Access::make<Device<Mock>>(states->back());
+}
+
+/// A fixture that starts a test with a fresh machine.
+struct WithMock {
+    WithMock() { mock = {}; }
+};
+
+} // namespace suri::test
+
+template <class Kernel, class TConfig, class... Args>
+struct suri::detail::EntryPoint<suri::test::Mock, Kernel, TConfig, Args...> {
+    struct Accessor {};
+
+    static void const* address() {
+        static test::MockKernel const kernel{viewsOf};
+        return &kernel;
+    }
+
+private:
+    static std::vector<void const*> viewsOf(void** parameters) {
+        [[maybe_unused]] void** argument = parameters + 2;
+        return {dataOf(*static_cast<Args const*>(*argument++))...};
+    }
+
+    template <class T>
+    static void const* dataOf([[maybe_unused]] T const& argument) {
+        if constexpr (AnyView<T>)
+            return argument.data();
+        else
+            return nullptr;
+    }
+};

@@ -1,0 +1,99 @@
+#pragma once
+
+// The machine behind the Mock API. As on a GPU, work waits in its stream; here it runs only once somebody waits for it.
+// It is for one host thread.
+
+#include <suri/suri.hpp>
+
+#include <algorithm>
+#include <functional>
+#include <map>
+#include <memory>
+#include <string>
+#include <vector>
+
+namespace suri::test {
+
+struct MockStream {
+    void runUpTo(std::size_t position) {
+        while (done < position)
+            std::exchange(work[done++], {})();
+    }
+
+    std::vector<std::function<void()>> work;
+    std::size_t done = 0;
+};
+
+struct MockEvent {
+    MockStream* stream = nullptr;
+    std::size_t position = 0;
+};
+
+struct MockLaunch {
+    void const* function;
+    detail::Shape shape;
+    bool cooperative;
+    int device;
+};
+
+struct MockMemory {
+    std::vector<char> bytes;
+    bool freed = false;
+};
+
+struct MockGpu {
+    // What a test may set.
+    KernelAttributes attributes;     ///< Of each kernel that is loaded from now on.
+    int blocksPerMultiprocessor = 4; ///< What the vendor answers, for any block.
+    bool pools = true;               ///< Whether a device that is opened from now on has a memory pool.
+    int currentDevice = 0;           ///< As other code might.
+    std::size_t failingCall = 0;     ///< The place in `calls`, from 1, of the one that fails.
+    int failure = 999;               ///< Its code.
+
+    // What a test may look at.
+    std::vector<std::string> calls;
+    std::vector<MockLaunch> launches;
+    std::vector<void const*> queried; ///< The function of each question about a kernel.
+    Index allowedDynamicBytes = 0;
+    int liveObjects = 0; ///< Streams, events and allocations.
+    int usesOfFreedMemory = 0;
+
+    // Nothing is really freed before the next test, so a late use is counted and does no harm.
+    std::vector<std::unique_ptr<MockStream>> streams;
+    std::vector<std::unique_ptr<MockEvent>> events;
+    std::map<void const*, MockMemory> memory;
+
+    /// Notes a call, and runs `effect` unless this is the call that fails.
+    int call(char const* name, std::function<void()> const& effect = [] {}) {
+        calls.emplace_back(name);
+        if (calls.size() == failingCall)
+            return failure;
+        effect();
+        return 0;
+    }
+
+    Index count(std::string const& name) const { return std::count(calls.begin(), calls.end(), name); }
+
+    void* allocate(Index size) {
+        std::vector<char> bytes(static_cast<std::size_t>(size));
+        void* const first = bytes.data();
+        memory[first].bytes = std::move(bytes);
+        ++liveObjects;
+        return first;
+    }
+
+    void free(void const* first) {
+        use(first);
+        memory.at(first).freed = true;
+        --liveObjects;
+    }
+
+    void use(void const* first) {
+        if (auto const found = memory.find(first); found != memory.end() && found->second.freed)
+            ++usesOfFreedMemory;
+    }
+};
+
+inline MockGpu mock;
+
+} // namespace suri::test
