@@ -1,0 +1,38 @@
+# Programs of several objects and libraries, built by different compilers and with different flags.
+
+# The libraries lie beside the program, so that a copy of bin/ works.
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${CMAKE_RUNTIME_OUTPUT_DIRECTORY}")
+
+# place.cpp becomes the function `name`. With hidden symbols a library has its own copy of all of Suri's state.
+function(_suri_add_place name type visibility)
+    add_library(link_${name} ${type})
+    suri_target_sources(link_${name} place.cpp)
+    target_compile_definitions(link_${name} PRIVATE PLACE=${name})
+    foreach(language CXX CUDA HIP)
+        set_property(TARGET link_${name} PROPERTY ${language}_VISIBILITY_PRESET ${visibility})
+    endforeach()
+endfunction()
+
+_suri_add_place(addInLibrary SHARED default)
+_suri_add_place(addInHiddenLibrary SHARED hidden)
+_suri_add_place(addInObject OBJECT default)
+
+# host_only.cpp keeps the host compiler, whatever the back end.
+suri_add_executable(link_places main.cpp)
+target_sources(link_places PRIVATE host_only.cpp)
+target_link_libraries(link_places PRIVATE link_addInLibrary link_addInHiddenLibrary link_addInObject)
+
+string(TOUPPER "${_suri_device}" api)
+foreach(target places addInLibrary addInHiddenLibrary addInObject)
+    target_compile_definitions(link_${target} PRIVATE LINK_${api})
+endforeach()
+
+foreach(case libraries files host-only)
+    _suri_add_run(link/${case} ${_suri_device} ../../bin/link_places ${case})
+endforeach()
+
+if(_suri_device STREQUAL "cuda")
+    suri_add_executable(link_debug debug.cpp)
+    target_compile_options(link_debug PRIVATE -G)
+    _suri_add_run(link/debug cuda ../../bin/link_debug)
+endif()

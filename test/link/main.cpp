@@ -1,0 +1,51 @@
+#include "add.hpp"
+#include "support/cases.hpp"
+
+namespace {
+
+void expectAll(int expected, std::vector<int> const& values) {
+    if (values != std::vector<int>(100, expected))
+        throw suri::Error{suri::ErrorKind::native, "the values are not all " + std::to_string(expected)};
+}
+
+void addHere(suri::Queue<Api> const& queue, suri::Buffer<Api, int>& values, int amount) {
+    queue.launch(suri::WorkDiv{2, 32}, Add{}, values, amount);
+}
+
+/// Takes turns, so that each place also launches after the others have.
+void addInTurn(std::initializer_list<Adder*> adders) {
+    suri::Queue const queue{suri::Device<Api>{}};
+    auto values = suri::alloc<int>(queue, 100);
+    queue.fill(values, 0);
+    int sum = 0;
+    for (int round = 0; round < 2; ++round)
+        for (Adder* const adder : adders) {
+            adder(queue, values, sum + 1);
+            sum += sum + 1;
+        }
+    expectAll(sum, queue.download(values));
+}
+
+void libraries() {
+    addInTurn({addInLibrary, addInHiddenLibrary, addHere});
+}
+
+void files() {
+    addInTurn({addInObject, addHere});
+}
+
+void hostOnly() {
+    // Both compilers have built this kernel for the CPU, and the linker has mixed their copies.
+    suri::Queue const cpu{suri::Device<suri::Cpu>{}};
+    auto values = cpu.upload(std::vector<int>(100, 1));
+    cpu.launch(suri::WorkDiv{2, 32}, Add{}, values, 2);
+    expectAll(3, cpu.download(values));
+    expectAll(42, fortyPlusTwoOnCpu());
+    expectAll(42, fortyPlusTwoFromHostFile(addHere));
+}
+
+} // namespace
+
+int main(int argc, char** argv) {
+    return suri::test::runCase(argc, argv, {{"libraries", libraries}, {"files", files}, {"host-only", hostOnly}});
+}
