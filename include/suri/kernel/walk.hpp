@@ -38,24 +38,25 @@ private:
     bool more_ = false;
 };
 
-/// For a GPU's block or warp: the same indices, from a base that all members share. Over a tile of constant extent
-/// the base is constant in each round, so the loop unrolls and its loads are in flight together.
+/// For a GPU's block or warp: the same indices, from a base that all members share. Where `members` is a constant and
+/// divides a constant extent, the count of rounds is a constant too: the loop unrolls, and its loads overlap.
+template <bool constantMembers>
 class TileWalk {
 public:
     SURI_FN SURI_DETAIL_INLINE TileWalk(Index extent, Index member, Index members)
-        : extent_{static_cast<unsigned long>(suri::max(extent, 0))}, member_{static_cast<unsigned long>(member)},
-          members_{static_cast<unsigned long>(members)} {}
+        : member_{member}, members_{members},
+          end_{constantMembers && extent % members == 0 ? suri::max(extent, 0) : suri::max(extent, member) - member} {}
 
-    SURI_FN SURI_DETAIL_INLINE bool more() const { return base_ < extent_ && base_ + member_ < extent_; }
-    SURI_FN SURI_DETAIL_INLINE Index index() const { return static_cast<Index>(base_ + member_); }
+    SURI_FN SURI_DETAIL_INLINE bool more() const { return base_ < end_; }
+    SURI_FN SURI_DETAIL_INLINE Index index() const { return base_ + member_; }
     SURI_FN SURI_DETAIL_INLINE void advance() { base_ += members_; }
     SURI_FN SURI_DETAIL_INLINE void restart() { base_ = 0; }
 
 private:
-    unsigned long extent_;
-    unsigned long member_;
-    unsigned long members_;
-    unsigned long base_ = 0;
+    Index member_;
+    Index members_;
+    Index end_;
+    Index base_ = 0;
 };
 
 /// For the CPU: a loop whose count is known before it starts, which is what vectorises. A `contiguous` walk is one

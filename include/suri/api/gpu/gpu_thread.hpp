@@ -53,8 +53,8 @@ public:
         return index;
     }
 
-    __device__ SURI_DETAIL_INLINE static int threadRank() { return static_cast<int>(linearize(thread(), threads())); }
-    __device__ SURI_DETAIL_INLINE static int threadCount() { return static_cast<int>(threads().product()); }
+    __device__ SURI_DETAIL_INLINE static int threadRank() { return inBlock(linearize(thread(), threads())); }
+    __device__ SURI_DETAIL_INLINE static int threadCount() { return inBlock(threads().product()); }
 
     __device__ SURI_DETAIL_INLINE static int warpWidth() { return Lanes::width; }
     __device__ SURI_DETAIL_INLINE static int lane() { return threadRank() & (Lanes::width - 1); }
@@ -68,7 +68,8 @@ public:
 
     template <Level level>
     __device__ SURI_DETAIL_INLINE static auto walk(Index extent, Index member, Index members) {
-        return Either<level == Level::grid, GridWalk, TileWalk>{extent, member, members};
+        constexpr bool constantMembers = level == Level::warp ? fullWarps : HasBlock<Kernel>;
+        return Either<level == Level::grid, GridWalk, TileWalk<constantMembers>>{extent, member, members};
     }
 
     /// Which of the two sets of slots the next collective uses.
@@ -105,6 +106,13 @@ private:
             return {z, y, x};
     }
 
+    /// Knowing the range spares the compiler a sign extension wherever the number becomes an Index.
+    __device__ SURI_DETAIL_INLINE static int inBlock(Index number) {
+        auto const result = static_cast<int>(number);
+        Lanes::assume(static_cast<unsigned>(result) <= maxBlockThreads);
+        return result;
+    }
+
     __device__ SURI_DETAIL_INLINE static int inWarps(int threads) {
         return static_cast<int>(static_cast<unsigned>(threads) / Lanes::width);
     }
@@ -119,8 +127,8 @@ private:
     }
 
     TConfig const& config_;
-    mutable int blockTurn_ = 0;
-    mutable int gridTurn_ = 0;
+    mutable int blockTurn_ = 1;
+    mutable int gridTurn_ = 1;
 };
 
 } // namespace suri::detail

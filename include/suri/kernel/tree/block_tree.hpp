@@ -6,6 +6,9 @@
 
 namespace suri::detail {
 
+/// Up to this many warps, every thread reading all slots is quicker than a second tree of shuffles.
+inline constexpr int fewWarps = 8;
+
 /// Shared memory with a slot for each warp, for one collective.
 ///
 /// Collectives take two sets of slots in turn. A thread that comes back to a set has passed the barrier of the
@@ -40,25 +43,37 @@ public:
         Thread::Lanes::syncBlock();
     }
 
-    /// The first `count` slots combined, one after another. At least one is filled.
+    /// The first `count` slots combined, by this thread alone; the first slot if `count` is 0.
     template <class Op>
     SURI_FN SURI_DETAIL_INLINE T fold(int count, Op op) const {
-        T result = (*this)[0];
-        for (int warp = 1; warp < count; ++warp)
-            result = static_cast<T>(op(result, (*this)[warp]));
-        return result;
+        if constexpr (Thread::maxWarps <= fewWarps) {
+            return foldHalves<0, fewWarps>(suri::min(count, +Thread::maxWarps), op);
+        } else {
+            T result = (*this)[0];
+            for (int warp = 1; warp < count; ++warp)
+                result = static_cast<T>(op(result, (*this)[warp]));
+            return result;
+        }
     }
 
 private:
+    template <int first, int length, class Op>
+    SURI_FN SURI_DETAIL_INLINE T foldHalves(int count, Op op) const {
+        if constexpr (length == 1) {
+            return (*this)[first];
+        } else {
+            constexpr int middle = first + length / 2;
+            T const left = foldHalves<first, length / 2>(count, op);
+            return middle < count ? static_cast<T>(op(left, foldHalves<middle, length / 2>(count, op))) : left;
+        }
+    }
+
     Storage<T>* slots_;
 };
 
 template <>
 struct Tree<Level::block> {
     using WarpTree = Tree<Level::warp>;
-
-    /// Up to this many warps, every thread reading all slots is quicker than a second tree of shuffles.
-    static constexpr int fewWarps = 8;
 
     template <class Thread>
     SURI_FN SURI_DETAIL_INLINE static void sync(Thread const&, SourceLine = {}) {
@@ -115,11 +130,18 @@ private:
     SURI_FN SURI_DETAIL_INLINE static T combineWarps(Thread const& thread, T value, Op op, int warps) {
         WarpSlots<Thread, T> slots{thread};
         slots.publish(thread.lane() == 0, thread.warp(), value);
+        return combineSlots(thread, slots, op, warps);
+    }
+
+    /// The first `count` slots combined, in every lane; the first slot if `count` is 0.
+    template <class Thread, class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T combineSlots(Thread const& thread, WarpSlots<Thread, T> const& slots, Op op,
+                                                     int count) {
         // The same choice in every warp, since the two ways round differently.
         if (Thread::maxWarps <= fewWarps || !thread.hasFullWarps())
-            return slots.fold(warps, op);
-        value = slots[suri::min(thread.lane(), warps - 1)];
-        return WarpTree::shuffle(thread, WarpTree::reduceToFirst<Thread::maxWarps>(thread, value, op, warps), 0);
+            return slots.fold(count, op);
+        T const value = slots[thread.lane() < count ? thread.lane() : 0];
+        return WarpTree::shuffle(thread, WarpTree::reduceToFirst<Thread::maxWarps>(thread, value, op, count), 0);
     }
 
     /// The totals of the warps before this one, combined; anything in warp 0. `scanned` is the warp's inclusive scan.
@@ -127,20 +149,7 @@ private:
     SURI_FN SURI_DETAIL_INLINE static T warpsBefore(Thread const& thread, T scanned, Op op) {
         WarpSlots<Thread, T> slots{thread};
         slots.publish(thread.lane() == thread.lanes() - 1, thread.warp(), scanned);
-        if constexpr (Thread::maxWarps <= fewWarps) {
-            T result = slots[0];
-            SURI_DETAIL_UNROLL
-            for (int warp = 1; warp < Thread::maxWarps - 1; ++warp)
-                if (warp < thread.warp())
-                    result = static_cast<T>(op(result, slots[warp]));
-            return result;
-        } else {
-            if (!thread.hasFullWarps())
-                return slots.fold(thread.warp(), op);
-            T const total = slots[suri::min(thread.lane(), thread.warps() - 1)];
-            return WarpTree::shuffle(thread,
-                                     WarpTree::reduceToFirst<Thread::maxWarps>(thread, total, op, thread.warp()), 0);
-        }
+        return combineSlots(thread, slots, op, thread.warp());
     }
 };
 
