@@ -1,0 +1,23 @@
+// The README's first program, for timing the compiler. HEADER is <suri/suri.hpp> or <suri/cuda.hpp>.
+#include HEADER
+
+#include <vector>
+
+struct Saxpy {
+    SURI_FN void operator()(auto const& acc, float a, suri::View<float const> x, suri::View<float> y) const {
+        for (auto i : acc.grid.each(y.size()))
+            y[i] += a * x[i];
+    }
+};
+SURI_KERNEL_NAME(saxpy, Saxpy);
+
+int main() {
+    std::vector<float> const ones(1 << 20, 1.0F);
+    suri::dispatch([&](auto device) {
+        suri::Queue queue{device};
+        auto x = queue.upload(ones);
+        auto y = queue.upload(ones);
+        queue.launch(suri::over(y.size()), Saxpy{}, 2.0F, x, y);
+        std::vector<float> const result = queue.download(y);
+    });
+}

@@ -1,0 +1,90 @@
+// The time of each kernel of twins.hpp beside its twin's, on the same grid.
+#include "gpu.hpp"
+#include "twins.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+namespace bench {
+namespace {
+
+constexpr suri::Index count = suri::Index{1} << 26;
+constexpr int repeats = 8;
+
+struct Data {
+    std::vector<float> host = randomValues<float>(count, 3);
+    Buffer<float> in = queue().upload(host);
+    Buffer<float> out = suri::alloc<float>(queue(), count);
+};
+
+std::vector<Variant> saxpyVariants() {
+    auto const data = std::make_shared<Data>();
+    suri::Task const task{suri::over(count), Saxpy{}, 2.0F, data->in, data->out};
+    auto const workDiv = suri::plan(queue().device(), task).workDiv;
+    auto const check = [data](auto const& job) {
+        queue().fill(data->out, 1.0F);
+        job();
+        return std::ranges::equal(queue().download(data->out), data->host,
+                                  [](float y, float x) { return y == 1 + 2 * x; });
+    };
+    auto const byHand = [data, workDiv] {
+        saxpyByHand<<<blocksFor(workDiv.blocks, 1), blocksFor(workDiv.threads, 1), 0, stream()>>>(
+            2.0F, data->in.data(), data->out.data(), count);
+    };
+    return {onDevice(
+                "suri", repeats, [task] { queue().launch(task); }, check),
+            onDevice("by hand", repeats, byHand, check)};
+}
+
+std::vector<Variant> transposeVariants() {
+    constexpr suri::Index rows = 8000;
+    constexpr suri::Index columns = 8192 + 64;
+    auto const data = std::make_shared<Data>();
+    suri::View const in{data->in.data(), suri::Vec{rows, columns}};
+    suri::View const out{data->out.data(), suri::Vec{columns, rows}};
+    auto const check = [data](auto const& job) {
+        queue().fill(data->out, -1.0F);
+        job();
+        auto const result = queue().download(data->out);
+        bool right = true;
+        for (suri::Index i = 0; i < rows * columns; ++i)
+            right &= result[i % columns * rows + i / columns] == data->host[i];
+        return right;
+    };
+    auto const bySuri = [in, out] {
+        queue().launch(suri::over(in.extent()).perThread(suri::Vec{4, 1}), Transpose{}, in, out);
+    };
+    auto const byHand = [in, out] {
+        transposeByHand<<<dim3{columns / 32, rows / 32}, dim3{32, 8}, 0, stream()>>>(in.data(), out.data(), rows,
+                                                                                     columns);
+    };
+    return {onDevice("suri", repeats, bySuri, check), onDevice("by hand", repeats, byHand, check)};
+}
+
+std::vector<Variant> blockReduceVariants() {
+    // Few values a thread, so that the collective is a large part of the time.
+    constexpr int blocks = count / 256 / 2;
+    auto const data = std::make_shared<Data>();
+    auto const check = [data](auto const& job) {
+        queue().fill(data->out, 0.0F);
+        job();
+        auto const sums = queue().download(data->out.subview(0, blocks));
+        return near(std::accumulate(sums.begin(), sums.end(), 0.0),
+                    std::accumulate(data->host.begin(), data->host.end(), 0.0), 1e-6);
+    };
+    auto const bySuri = [data] { queue().launch(suri::WorkDiv{blocks, 256}, BlockReduce{}, data->in, data->out); };
+    auto const byHand = [data] {
+        blockReduceByHand<<<blocks, 256, 0, stream()>>>(data->in.data(), data->out.data(), count);
+    };
+    return {onDevice("suri", repeats, bySuri, check), onDevice("by hand", repeats, byHand, check)};
+}
+
+} // namespace
+
+void addTwinRows() {
+    addRow("Saxpy", timeAtMost(1.01), saxpyVariants);
+    addRow("Transpose", timeAtMost(1.01), transposeVariants);
+    addRow("Block reduce", timeAtMost(1.01), blockReduceVariants);
+}
+
+} // namespace bench
