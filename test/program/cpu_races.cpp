@@ -68,6 +68,15 @@
 // output: #0 .*put.*cpu_races.cpp:[0-9]+
 // output: #0 .*get.*cpu_races.cpp:[0-9]+
 
+// case: a report holds no calls of earlier launches
+// on: tsan
+// env: SURI_THREADS=1
+// args: later
+// exit: non-zero
+// output: #0 .*put.*cpu_races.cpp:[0-9]+
+// output: #0 .*get.*cpu_races.cpp:[0-9]+
+// not-output: #[5-9][0-9] .*fiberMain
+
 // case: correct kernels are silent
 // on: tsan
 // env: SURI_THREADS=3
@@ -252,7 +261,9 @@ void run(Queue const& queue, std::string_view name, bool mended) {
         fail(queue, slots.view(), suri::ErrorKind::divergence);
         fail(queue, slots.view(), suri::ErrorKind::kernelFault);
     }
-    if (wanted("block") || wanted("faults"))
+    for (int launch = 0; launch < 20 && wanted("later"); ++launch)
+        count(queue, {5, threads}, true, true);
+    if (wanted("block") || wanted("faults") || wanted("later"))
         queue.launch(division, Exchange{}, Pattern::block, mended);
     if (wanted("warp"))
         queue.launch(division, Exchange{}, Pattern::warp, mended);

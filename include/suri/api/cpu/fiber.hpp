@@ -92,9 +92,9 @@ public:
             list.push(spare_.pop());
     }
 
-    /// A sanitizer remembers what happened on a stack, so under one each launch gets new ones.
+    /// A sanitizer remembers the calls on a stack, so unless it can forget them each launch gets new ones.
     void giveBack(FiberList& list) {
-        while (underSanitizer() && !list.empty())
+        while (underSanitizer() && !tsanCanRewind() && !list.empty())
             destroy(list.pop());
         if (list.empty())
             return;

@@ -17,6 +17,8 @@ namespace weak {
 [[gnu::weak]] void* createFiber(unsigned) asm("__tsan_create_fiber");
 [[gnu::weak]] void destroyFiber(void*) asm("__tsan_destroy_fiber");
 [[gnu::weak]] void switchToFiber(void*, unsigned) asm("__tsan_switch_to_fiber");
+[[gnu::weak]] std::size_t callDepth() asm("__tsan_testonly_shadow_stack_current_size");
+[[gnu::weak]] void leaveCall() asm("__tsan_func_exit");
 [[gnu::weak]] void acquire(void*) asm("__tsan_acquire");
 [[gnu::weak]] void release(void*) asm("__tsan_release");
 [[gnu::weak]] void ignoreWritesBegin(char const*, int) asm("AnnotateIgnoreWritesBegin");
@@ -37,6 +39,11 @@ inline bool underTsan() {
 
 inline bool underSanitizer() {
     return underAsan() || underTsan();
+}
+
+/// Whether ThreadSanitizer can be made to forget the calls that a fiber was left in. Not every version need have this.
+inline bool tsanCanRewind() {
+    return &weak::callDepth != nullptr;
 }
 
 /// What came before `tsanRelease(token)` happens before what follows a later `tsanAcquire(token)`.

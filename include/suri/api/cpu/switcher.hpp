@@ -39,23 +39,23 @@ public:
         std::size_t const bytes = fiber->stackBytes - static_cast<std::size_t>(fiber->stagger);
         char* top = static_cast<char*>(const_cast<void*>(fiber->stackBottom)) + bytes;
         fiber->context = boost::context::detail::make_fcontext(top, bytes, entry);
-        if (underTsan())
+        if (underTsan() && fiber->tsanState == nullptr)
             fiber->tsanState = weak::createFiber(0);
         return fiber;
     }
 
     /// Takes back all fibers, wherever they stand: nothing on their stacks needs unwinding. Call it at home.
     void collectFibers() {
+        if (!watched_)
+            return giveFibersBack();
         tsanAcquire(&endToken_);
+        enterScheduler();
         if (underAsan())
             dropFakeStacks();
-        FiberList used;
-        for (Fiber* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse)
-            used.push(fiber);
-        used.append(spare_);
-        if (!watched_ && !used.empty())
-            spare_.push(used.pop());
-        FiberPool::get().giveBack(used);
+        if (tsanCanRewind())
+            rewindCalls();
+        giveFibersBack();
+        leaveSchedulerFor(&home_);
     }
 
     /// Inlined into the kernel, since the processor mispredicts every return that follows a switch.
@@ -108,6 +108,26 @@ public:
 
 private:
     static constexpr unsigned withoutSynchronizing = 1;
+
+    void giveFibersBack() {
+        FiberList used;
+        for (Fiber* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse)
+            used.push(fiber);
+        used.append(spare_);
+        if (!watched_ && !used.empty())
+            spare_.push(used.pop());
+        FiberPool::get().giveBack(used);
+    }
+
+    /// Lets the next launch use the same fibers: a new one costs g++'s ThreadSanitizer about a millisecond.
+    [[gnu::cold, gnu::noinline]] SURI_DETAIL_UNOBSERVED void rewindCalls() {
+        for (Fiber const* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse) {
+            weak::switchToFiber(fiber->tsanState, withoutSynchronizing);
+            for (std::size_t depth = weak::callDepth(); depth > 0; --depth)
+                weak::leaveCall();
+            weak::switchToFiber(home_.tsanState, withoutSynchronizing);
+        }
+    }
 
     /// AddressSanitizer frees a fiber's stack for returned frames only when told that the fiber leaves for good. So
     /// this tells it of a visit to each, and stays at home.
