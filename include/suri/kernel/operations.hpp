@@ -73,9 +73,10 @@ struct Maximum {
     }
 };
 
-/// Whether swapping the operands changes no bit. The minimum of reals is out: it tells -0 from 0, and NaN's side.
+/// Whether swapping the operands changes no bit. Reals are out: a minimum tells -0 from 0, and a compiler may fuse
+/// the product that made one operand into the sum, so that only the other is rounded.
 template <class Op, class T>
-concept Commutes = (isSame<Op, Plus> && Number<T>) || (OneOf<Op, Minimum, Maximum> && Integer<T>);
+concept Commutes = OneOf<Op, Plus, Minimum, Maximum> && Integer<T>;
 
 template <class Op, class T>
 concept Combines = requires(Op op, T value) { static_cast<T>(op(value, value)); };
