@@ -17,6 +17,14 @@ namespace detail {
 
 inline constexpr Index maxIndex = 0x7fff'ffff'ffff'ffff;
 
+/// The nearest int. It folds away where the value came from one.
+SURI_FN constexpr int saturate(Index value) {
+    constexpr int most = 0x7fff'ffff;
+    if (value == static_cast<int>(value))
+        return static_cast<int>(value);
+    return value < 0 ? -most : most;
+}
+
 SURI_FN constexpr Index roundUp(Index value, Index multiple) {
     return ceilDiv(value, multiple) * multiple;
 }

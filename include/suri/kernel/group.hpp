@@ -61,7 +61,7 @@ public:
     template <class T>
     SURI_FN SURI_DETAIL_INLINE T broadcast(T value, Index source, SourceLine where = {}) const {
         if constexpr (usable<T, Nothing>())
-            return Collectives::broadcast(thread_, value, static_cast<Count>(source), where);
+            return Collectives::broadcast(thread_, value, saturate(source), where);
         else
             return value;
     }

@@ -40,25 +40,25 @@ public:
     /// The value of lane `source`, which must be present.
     template <Plain T>
     SURI_FN SURI_DETAIL_INLINE T shuffle(T value, Index source, SourceLine where = {}) const {
-        return Collectives::shuffle(thread_, value, static_cast<int>(source), where);
+        return Collectives::shuffle(thread_, value, saturate(source), where);
     }
 
     /// The value of the lane `distance` below, or this lane's own if there is none.
     template <Plain T>
     SURI_FN SURI_DETAIL_INLINE T shuffleUp(T value, Index distance, SourceLine where = {}) const {
-        return Collectives::shuffleUp(thread_, value, static_cast<int>(distance), where);
+        return Collectives::shuffleUp(thread_, value, saturate(distance), where);
     }
 
     /// The value of the lane `distance` above, or this lane's own if there is none.
     template <Plain T>
     SURI_FN SURI_DETAIL_INLINE T shuffleDown(T value, Index distance, SourceLine where = {}) const {
-        return Collectives::shuffleDown(thread_, value, static_cast<int>(distance), where);
+        return Collectives::shuffleDown(thread_, value, saturate(distance), where);
     }
 
     /// The value of lane `rank() ^ mask`, or this lane's own if there is none.
     template <Plain T>
     SURI_FN SURI_DETAIL_INLINE T shuffleXor(T value, Index mask, SourceLine where = {}) const {
-        return Collectives::shuffleXor(thread_, value, static_cast<int>(mask), where);
+        return Collectives::shuffleXor(thread_, value, saturate(mask), where);
     }
 
     /// The lanes that gave true.
