@@ -45,6 +45,10 @@ template <class T>
 concept Integer = OneOf<Bare<T>, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
                         unsigned long, long long, unsigned long long>;
 
+/// What indexes a built-in array: an integer, or an enumerator that converts to one.
+template <class T>
+concept Subscript = Integer<T> || (__is_enum(T) && requires(T value, char* array) { array + value; });
+
 template <class T>
 concept Unsigned = OneOf<T, unsigned char, unsigned short, unsigned, unsigned long, unsigned long long>;
 

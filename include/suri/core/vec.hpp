@@ -15,7 +15,7 @@ public:
 
     constexpr Vec() = default;
 
-    template <detail::Integer... Values>
+    template <detail::Subscript... Values>
         requires(sizeof...(Values) == N)
     SURI_FN constexpr Vec(Values... values) : values_{static_cast<Index>(values)...} {}
 
@@ -62,7 +62,7 @@ private:
     Index values_[static_cast<unsigned>(N)]{};
 };
 
-template <detail::Integer... Values>
+template <detail::Subscript... Values>
 SURI_DETAIL_GUIDE Vec(Values...) -> Vec<static_cast<int>(sizeof...(Values))>;
 
 // NOLINTBEGIN(bugprone-macro-parentheses): the argument is an operator.

@@ -126,7 +126,7 @@ public:
         return data_[offsetOf(index)];
     }
 
-    template <detail::Integer... Indices>
+    template <detail::Subscript... Indices>
         requires(sizeof...(Indices) == N)
     SURI_FN constexpr T& operator()(Indices... indices) const {
         return (*this)[Vec<N>{indices...}];
