@@ -31,11 +31,11 @@ using RealOf = Either<(isSame<Ts, float> && ...), float, double>;
         SURI_DETAIL_MATH_BODY(name, static_cast<R>(x), static_cast<R>(y))                                              \
     }
 
-// A real, and a second parameter of the given type.
+// A number, and a second parameter of the given type.
 #define SURI_DETAIL_MATH_WITH(name, Second)                                                                            \
-    template <detail::Real R>                                                                                          \
-    SURI_FN SURI_DETAIL_INLINE R name(R x, Second second) {                                                            \
-        SURI_DETAIL_MATH_BODY(name, x, second)                                                                         \
+    template <detail::Number X, class R = detail::RealOf<X>>                                                           \
+    SURI_FN SURI_DETAIL_INLINE R name(X x, Second second) {                                                            \
+        SURI_DETAIL_MATH_BODY(name, static_cast<R>(x), second)                                                         \
     }
 // NOLINTEND(bugprone-macro-parentheses)
 
@@ -66,7 +66,6 @@ SURI_DETAIL_MATH_1(atanh)
 SURI_DETAIL_MATH_1(erf)
 SURI_DETAIL_MATH_1(erfc)
 SURI_DETAIL_MATH_1(tgamma)
-SURI_DETAIL_MATH_1(lgamma)
 SURI_DETAIL_MATH_1(ceil)
 SURI_DETAIL_MATH_1(floor)
 SURI_DETAIL_MATH_1(trunc)
@@ -90,7 +89,7 @@ SURI_DETAIL_MATH_2(nextafter)
 SURI_DETAIL_MATH_WITH(ldexp, int)
 SURI_DETAIL_MATH_WITH(scalbn, int)
 SURI_DETAIL_MATH_WITH(frexp, int*)
-SURI_DETAIL_MATH_WITH(modf, R*)
+SURI_DETAIL_MATH_WITH(modf, detail::RealOf<X>*)
 
 template <detail::Number X, detail::Number Y, detail::Number Z, class R = detail::RealOf<X, Y, Z>>
 SURI_FN SURI_DETAIL_INLINE R fma(X x, Y y, Z z) {
@@ -101,6 +100,12 @@ SURI_FN SURI_DETAIL_INLINE R fma(X x, Y y, Z z) {
 #undef SURI_DETAIL_MATH_2
 #undef SURI_DETAIL_MATH_1
 #undef SURI_DETAIL_MATH_BODY
+
+/// Unlike the standard's it writes no `signgam`, on which threads would race.
+template <detail::Number X>
+SURI_FN SURI_DETAIL_INLINE detail::RealOf<X> lgamma(X x) {
+    return detail::Intrinsics<X>::lgamma(static_cast<detail::RealOf<X>>(x));
+}
 
 /// `1 / sqrt(x)`. GPUs have an instruction for it, which may differ from the quotient in the last two bits.
 template <detail::Number X>

@@ -9,6 +9,10 @@
 
 namespace suri::detail {
 
+// The C library's reentrant lgamma, without <cmath> and its compile time.
+float reentrantLgamma(float x, int* sign) noexcept __asm__("lgammaf_r");
+double reentrantLgamma(double x, int* sign) noexcept __asm__("lgamma_r");
+
 struct HostIntrinsics {
     [[noreturn, gnu::cold, gnu::noinline]] static void fail(char const* text, SourceLine where) {
         fault({"the assertion `", text, "` failed"}, where);
@@ -23,6 +27,12 @@ struct HostIntrinsics {
     static void poll(void const* address, unsigned long long seen) {
         if (runningKernel != nullptr)
             runningKernel->poll(address, seen);
+    }
+
+    template <Real T>
+    static T lgamma(T x) {
+        int sign = 0;
+        return reentrantLgamma(x, &sign);
     }
 
     template <Real T>

@@ -43,6 +43,8 @@ struct NvidiaIntrinsics {
     __device__ __forceinline__ static void expectAligned(void const*, unsigned long, SourceLine) {}
     __device__ __forceinline__ static void poll(void const*, unsigned long long) {}
 
+    __device__ __forceinline__ static float lgamma(float x) { return ::lgammaf(x); }
+    __device__ __forceinline__ static double lgamma(double x) { return ::lgamma(x); }
     __device__ __forceinline__ static float rsqrt(float x) { return ::rsqrtf(x); }
     __device__ __forceinline__ static double rsqrt(double x) { return ::rsqrt(x); }
     __device__ __forceinline__ static int popcount(unsigned x) { return __popc(x); }

@@ -25,6 +25,8 @@ struct AmdIntrinsics {
     SURI_FN SURI_DETAIL_INLINE static void expectAligned(void const*, unsigned long, SourceLine) {}
     SURI_FN SURI_DETAIL_INLINE static void poll(void const*, unsigned long long) {}
 
+    SURI_FN SURI_DETAIL_INLINE static float lgamma(float x) { return ::lgammaf(x); }
+    SURI_FN SURI_DETAIL_INLINE static double lgamma(double x) { return ::lgamma(x); }
     SURI_FN SURI_DETAIL_INLINE static float rsqrt(float x) { return ::rsqrtf(x); }
     SURI_FN SURI_DETAIL_INLINE static double rsqrt(double x) { return ::rsqrt(x); }
     SURI_FN SURI_DETAIL_INLINE static int popcount(unsigned x) { return __builtin_popcount(x); }
