@@ -133,9 +133,9 @@ TEST_CASE("a seed gives the same order every time, and another seed another") {
 
 TEST_CASE("a seed shuffles the blocks, the threads, and the threads again after a barrier") {
     std::vector<int> const turns = turnsOf(queueWithSeed("1"), 7);
-    std::vector<int> blockTurns;
+    std::vector<int> blockTurns(7);
     for (std::size_t block = 0; block < 7; ++block)
-        blockTurns.push_back(turns[block * threads]);
+        blockTurns[block] = turns[block * threads];
     CHECK_FALSE(std::is_sorted(blockTurns.begin(), blockTurns.end()));
     CHECK_FALSE(std::is_sorted(turns.begin(), turns.begin() + threads));
     CHECK_FALSE(std::equal(turns.begin(), turns.begin() + threads, turns.begin() + 7 * threads,

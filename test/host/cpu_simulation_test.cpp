@@ -118,6 +118,7 @@ TEST_CASE("over chooses a GPU's blocks on a simulated target, and neighbouring t
 
     queue.launch(task);
     std::vector<Index> expected;
+    expected.reserve(1024);
     for (Index i = 0; i < 1024; ++i)
         expected.push_back(i % 512);
     CHECK(queue.download(owners) == expected);

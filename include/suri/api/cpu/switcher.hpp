@@ -48,12 +48,11 @@ public:
     void collectFibers() {
         if (!watched_)
             return giveFibersBack();
-        tsanAcquire(&endToken_);
+        if (underTsan())
+            joinFibers();
         enterScheduler();
         if (underAsan())
             dropFakeStacks();
-        if (tsanCanRewind())
-            rewindCalls();
         giveFibersBack();
         leaveSchedulerFor(&home_);
     }
@@ -84,7 +83,6 @@ public:
             inScheduler_ = false;
             weak::ignoreSyncEnd(__FILE__, __LINE__);
             weak::ignoreWritesEnd(__FILE__, __LINE__);
-            weak::release(&endToken_);
         }
         Fiber* self = current_;
         if (next == self)
@@ -119,14 +117,18 @@ private:
         FiberPool::get().giveBack(used);
     }
 
-    /// Lets the next launch use the same fibers: a new one costs g++'s ThreadSanitizer about a millisecond.
-    [[gnu::cold, gnu::noinline]] SURI_DETAIL_UNOBSERVED void rewindCalls() {
+    /// Orders the work of all fibers before what follows. Rewinding their calls lets the next launch use them again:
+    /// a new one costs g++'s ThreadSanitizer about a millisecond.
+    [[gnu::cold, gnu::noinline]] SURI_DETAIL_UNOBSERVED void joinFibers() {
+        bool const rewinds = tsanCanRewind();
         for (Fiber const* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse) {
             weak::switchToFiber(fiber->tsanState, withoutSynchronizing);
-            for (std::size_t depth = weak::callDepth(); depth > 0; --depth)
+            weak::release(&endToken_);
+            for (std::size_t depth = rewinds ? weak::callDepth() : 0; depth > 0; --depth)
                 weak::leaveCall();
             weak::switchToFiber(home_.tsanState, withoutSynchronizing);
         }
+        weak::acquire(&endToken_);
     }
 
     /// AddressSanitizer frees a fiber's stack for returned frames only when told that the fiber leaves for good. So
