@@ -14,8 +14,9 @@ target_link_libraries(bench_cpu PRIVATE bench_harness suri::suri OpenMP::OpenMP_
 add_custom_target(benchmarks DEPENDS bench_cpu)
 
 if(_suri_backend STREQUAL "cuda")
+    find_package(CUDAToolkit REQUIRED)
     file(GLOB gpu_sources CONFIGURE_DEPENDS gpu/*.cu)
     suri_add_executable(bench_gpu ${gpu_sources})
-    target_link_libraries(bench_gpu PRIVATE bench_harness)
+    target_link_libraries(bench_gpu PRIVATE bench_harness CUDA::cublas CUDA::cusparse)
     add_dependencies(benchmarks bench_gpu)
 endif()

@@ -74,7 +74,6 @@ int main(int argc, char** argv) try {
     if (benchmark::ReportUnrecognizedArguments(argc, argv))
         return 2;
     benchmark::AddCustomContext("hardware", bench::hardware());
-    bench::addRows();
     benchmark::RunSpecifiedBenchmarks();
 } catch (std::exception const& error) {
     std::fprintf(stderr, "%s\n", error.what());

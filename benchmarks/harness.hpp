@@ -34,8 +34,12 @@ struct Variant {
 /// Adds a row. `makeVariants` runs only if the row is chosen, and what it holds is dropped before the next row.
 void addRow(std::string name, Goal goal, std::function<std::vector<Variant>()> makeVariants);
 
-/// Each benchmark program defines these.
-void addRows();
+/// A file holds one of these at namespace scope, whose function adds its rows.
+struct Rows {
+    explicit Rows(void (*add)()) noexcept { add(); }
+};
+
+/// Each benchmark program defines this.
 std::string hardware();
 
 /// Seconds of the host's clock for one call of `job`, as the mean of `repeats`.

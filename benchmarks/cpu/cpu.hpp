@@ -28,6 +28,4 @@ Variant onHost(std::string name, int repeats, std::function<void()> const& job, 
     return {std::move(name), run, [job, check] { return check(job); }};
 }
 
-void addKernelRows();
-
 } // namespace bench

@@ -192,9 +192,7 @@ std::vector<Variant> emptyVariants() {
     return {onHost("suri", 2000, bySuri, check), onHost("OpenMP", 2000, byOpenMp, check)};
 }
 
-} // namespace
-
-void addKernelRows() {
+void addRows() {
     addRow("CPU triad, over and each", speedAtLeast(0.95), triadVariants);
     addRow("CPU dot, over and each", speedAtLeast(0.95), dotVariants);
     addRow("CPU saxpy, 2^24 in blocks of 256", timeAtMost(2), saxpyVariants);
@@ -203,4 +201,7 @@ void addKernelRows() {
     addRow("CPU empty launch", timeAtMost(1.5), emptyVariants);
 }
 
+Rows const added{addRows};
+
+} // namespace
 } // namespace bench

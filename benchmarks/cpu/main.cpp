@@ -4,7 +4,3 @@ std::string bench::hardware() {
     auto const& properties = queue().device().properties();
     return properties.name + ", " + std::to_string(properties.multiprocessors) + " threads";
 }
-
-void bench::addRows() {
-    addKernelRows();
-}

@@ -54,9 +54,4 @@ inline unsigned blocksFor(suri::Index items, int perBlock) {
     return static_cast<unsigned>(suri::ceilDiv(items, perBlock));
 }
 
-void addLaunchRows();
-void addStreamRows();
-void addTwinRows();
-void addGridRows();
-
 } // namespace bench

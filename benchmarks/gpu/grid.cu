@@ -105,13 +105,14 @@ void addGridRow(std::string const& name, void (*baseline)(float*, float*), int b
     });
 }
 
-} // namespace
-
-void addGridRows() {
+void addRows() {
     for (int const blocksPerMultiprocessor : {1, 2, 8}) {
         addGridRow<Sync>("grid.sync()", syncByGroups, blocksPerMultiprocessor);
         addGridRow<Reduce>("grid.reduce()", reduceByGroups, blocksPerMultiprocessor);
     }
 }
 
+Rows const added{addRows};
+
+} // namespace
 } // namespace bench

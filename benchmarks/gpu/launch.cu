@@ -40,9 +40,7 @@ Variant launching(std::string name, Values const& values, std::function<void()> 
     return {std::move(name), run, check};
 }
 
-} // namespace
-
-void addLaunchRows() {
+void addRows() {
     addRow("Launch, host time", timeAtMost(1.0), [] {
         auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
         return std::vector{
@@ -67,4 +65,7 @@ void addLaunchRows() {
     });
 }
 
+Rows const added{addRows};
+
+} // namespace
 } // namespace bench

@@ -4,10 +4,3 @@ std::string bench::hardware() {
     return queue().device().properties().name + ", CUDA " + std::to_string(CUDART_VERSION / 1000) + "." +
            std::to_string(CUDART_VERSION % 1000 / 10);
 }
-
-void bench::addRows() {
-    addLaunchRows();
-    addStreamRows();
-    addTwinRows();
-    addGridRows();
-}

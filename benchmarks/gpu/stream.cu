@@ -231,11 +231,12 @@ void addRowsOf(char const* type) {
     addDotRow<T>(type);
 }
 
-} // namespace
-
-void addStreamRows() {
+void addRows() {
     addRowsOf<float>("f32");
     addRowsOf<double>("f64");
 }
 
+Rows const added{addRows};
+
+} // namespace
 } // namespace bench

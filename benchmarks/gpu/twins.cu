@@ -79,12 +79,13 @@ std::vector<Variant> blockReduceVariants() {
     return {onDevice("suri", repeats, bySuri, check), onDevice("by hand", repeats, byHand, check)};
 }
 
-} // namespace
-
-void addTwinRows() {
+void addRows() {
     addRow("Saxpy", timeAtMost(1.01), saxpyVariants);
     addRow("Transpose", timeAtMost(1.01), transposeVariants);
     addRow("Block reduce", timeAtMost(1.01), blockReduceVariants);
 }
 
+Rows const added{addRows};
+
+} // namespace
 } // namespace bench
