@@ -1,4 +1,4 @@
-// error: need `static constexpr bool cooperative = true;`
+// error: static constexpr bool cooperative = true;
 
 #include <suri/cooperative.hpp>
 

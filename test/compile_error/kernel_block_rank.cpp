@@ -1,4 +1,4 @@
-// error: must have the rank of the kernel's `block`
+// error: must have the rank of the kernel's block
 // on: cpu
 
 #include <suri/suri.hpp>

@@ -1,4 +1,4 @@
-// error: needs a fixed `block`
+// error: needs a fixed block
 // on: cpu
 
 #include <suri/suri.hpp>

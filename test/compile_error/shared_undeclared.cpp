@@ -1,4 +1,4 @@
-// error: acc.shared() needs a `struct Shared
+// error: acc.shared() needs a
 // on: cpu
 
 #include <suri/suri.hpp>

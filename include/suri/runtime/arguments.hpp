@@ -68,23 +68,25 @@ template <class TApi, class Kernel, int rank, class... Params>
 using ConfigOf = Config<TApi, rank, ArraysOf<Kernel, rank, Params...>, Cooperative<Kernel>>;
 
 // Users' compile errors land below. The compiler's note on `Argument` gives its position, from 1, and its type.
+// Each check is first made `quiet`, for its result alone: Clang takes nothing for a constant once an assertion in it
+// has failed, and would say so at every level.
 
 template <class T>
 inline constexpr bool passable = Plain<T> || SURI_DETAIL_IS_WRAPPED_LAMBDA(T);
 
-template <class TApi, int position, class Type>
+template <bool quiet, class TApi, int position, class Type>
 struct Argument {
     static constexpr bool foreign =
         isBufferView<Type> && !requires { requires std::is_same_v<typename Type::Api, TApi>; };
-    static_assert(passable<Type>,
+    static_assert(quiet || passable<Type>,
                   "this argument of the kernel is not trivially copyable: pass a buffer, not a container");
-    static_assert(!foreign, "this argument of the kernel is a buffer of another API than the queue's");
+    static_assert(quiet || !foreign, "this argument of the kernel is a buffer of another API than the queue's");
     static constexpr bool valid = passable<Type> && !foreign;
 };
 
-template <int position, class Type, bool fits>
+template <bool quiet, int position, class Type, bool fits>
 struct MismatchedArgument {
-    static_assert(fits, "this argument does not convert to the kernel's parameter");
+    static_assert(quiet || fits, "this argument does not convert to the kernel's parameter");
     static constexpr bool valid = fits;
 };
 
@@ -106,18 +108,19 @@ struct Signature<Kernel, Accessor, std::integer_sequence<int, positions...>, Par
     template <int tried>
     static constexpr bool fits = Takes<Kernel, Accessor, std::conditional_t<positions == tried, Params, Anything>...>;
 
+    template <bool quiet>
     static constexpr bool check() {
         if constexpr (Takes<Kernel, Accessor, Params...>) {
             constexpr bool returnsNothing =
                 std::is_void_v<std::invoke_result_t<Kernel const&, Accessor const&, Params const&...>>;
-            static_assert(returnsNothing, "a kernel returns void: write results to a buffer");
+            static_assert(quiet || returnsNothing, "a kernel returns void: write results to a buffer");
             return returnsNothing;
         } else if constexpr (fits<-1> && !(fits<positions> && ...)) {
-            return (MismatchedArgument<positions + 1, Params, fits<positions>>::valid && ...);
+            return (MismatchedArgument<quiet, positions + 1, Params, fits<positions>>::valid && ...);
         } else {
-            static_assert(sizeof(Kernel) == 0,
+            static_assert(quiet || sizeof(Kernel) == 0,
                           "the kernel cannot be called with these arguments: it needs "
-                          "`SURI_FN void operator()(auto const& acc, ...) const`, with a parameter for each");
+                          "SURI_FN void operator()(auto const& acc, ...) const, with a parameter for each");
             return false;
         }
     }
@@ -130,7 +133,7 @@ constexpr Index parameterBytes() {
     return bytes;
 }
 
-template <class Kernel, class TDivision>
+template <bool quiet, class Kernel, class TDivision>
 constexpr bool validOptions() {
     constexpr bool blockIsVec =
         !requires { Kernel::block; } || requires { requires fixedRankOf<Kernel> >= 1 && fixedRankOf<Kernel> <= 3; };
@@ -138,50 +141,70 @@ constexpr bool validOptions() {
         !HasBlock<Kernel> || (fixedThreadsOf<Kernel> >= 1 && fixedThreadsOf<Kernel> <= maxBlockThreads);
     constexpr bool ranksMatch = isOver<TDivision> || launchRankOf<Kernel, TDivision> == TDivision::rank;
     constexpr bool bounded = !HasMinBlocks<Kernel> || HasBlock<Kernel>;
-    static_assert(passable<Kernel>, "a kernel must be trivially copyable");
-    static_assert(blockIsVec, "a kernel's `block` must be a static constexpr suri::Vec of one to three axes");
-    static_assert(blockFits, "a kernel's `block` must have 1 to 1024 threads");
-    static_assert(ranksMatch, "the WorkDiv must have the rank of the kernel's `block`");
-    static_assert(bounded, "minBlocksPerMultiprocessor needs a fixed `block` in the kernel");
+    static_assert(quiet || passable<Kernel>, "a kernel must be trivially copyable");
+    static_assert(quiet || blockIsVec, "a kernel's block must be a static constexpr suri::Vec of one to three axes");
+    static_assert(quiet || blockFits, "a kernel's block must have 1 to 1024 threads");
+    static_assert(quiet || ranksMatch, "the WorkDiv must have the rank of the kernel's block");
+    static_assert(quiet || bounded, "minBlocksPerMultiprocessor needs a fixed block in the kernel");
     return passable<Kernel> && blockIsVec && blockFits && ranksMatch && bounded;
 }
 
-template <class TApi, class Kernel, int rank, class... Params>
+template <bool quiet, class TApi, class Kernel, int rank, class... Params>
 constexpr bool validCall() {
     using TConfig = ConfigOf<TApi, Kernel, rank, Params...>;
     using Entry = EntryPoint<TApi, Kernel, TConfig, Params...>;
     constexpr bool compiled = requires { sizeof(Entry); };
-    static_assert(compiled,
+    static_assert(quiet || compiled,
                   "this file cannot launch on this API: compile it with nvcc or hipcc, as suri_add_executable does");
     if constexpr (compiled) {
-        if constexpr (Signature<Kernel, typename Entry::Accessor, std::make_integer_sequence<int, sizeof...(Params)>,
-                                Params...>::check()) {
+        using Call =
+            Signature<Kernel, typename Entry::Accessor, std::make_integer_sequence<int, sizeof...(Params)>, Params...>;
+        if constexpr (!Call::template check<true>()) {
+            return Call::template check<quiet>();
+        } else {
             constexpr bool small = parameterBytes<Kernel, TConfig, Params...>() <= TApi::maxParameterBytes;
             constexpr bool sized = !requires { &Kernel::dynamicShared; } || HasDynamicShared<Kernel, rank, Params...>;
-            static_assert(small, "the kernel's arguments exceed the parameter space: pass the large one in a buffer");
+            static_assert(quiet || small,
+                          "the kernel's arguments exceed the parameter space: pass the large one in a buffer");
             static_assert(
-                sized,
+                quiet || sized,
                 "dynamicShared must take the block, as a Vec of the launch's rank, and then the kernel's arguments");
             return small && sized;
         }
+    } else {
+        return false;
     }
-    return false;
 }
 
-template <class TApi, class... Operands, int... positions>
+template <bool quiet, class TApi, class... Operands, int... positions>
 constexpr bool validArguments(std::integer_sequence<int, positions...>) {
-    return (Argument<TApi, positions + 1, Operands>::valid && ...);
+    return (Argument<quiet, TApi, positions + 1, Operands>::valid && ...);
 }
 
 /// Each check runs only once those before it have passed, so that one mistake gives one error.
-template <class TApi, class TDivision, class Kernel, class... Operands>
+template <bool quiet, class TApi, class TDivision, class Kernel, class... Operands>
+constexpr bool checkLaunch() {
+    static_assert(quiet || Division<TDivision>, "a launch starts with a suri::WorkDiv or suri::over(extent)");
+    using Positions = std::make_integer_sequence<int, sizeof...(Operands)>;
+    if constexpr (!Division<TDivision>)
+        return false;
+    else if constexpr (!validOptions<true, Kernel, TDivision>())
+        return validOptions<quiet, Kernel, TDivision>();
+    else if constexpr (!validArguments<true, TApi, Operands...>(Positions{}))
+        return validArguments<quiet, TApi, Operands...>(Positions{});
+    else
+        return validCall<quiet, TApi, Kernel, launchRankOf<Kernel, TDivision>, ParameterOf<Operands>...>();
+}
+
+template <class... Parts>
 constexpr bool launchable() {
-    static_assert(Division<TDivision>, "a launch starts with a suri::WorkDiv or suri::over(extent)");
-    if constexpr (Division<TDivision>)
-        if constexpr (validOptions<Kernel, TDivision>())
-            if constexpr (validArguments<TApi, Operands...>(std::make_integer_sequence<int, sizeof...(Operands)>{}))
-                return validCall<TApi, Kernel, launchRankOf<Kernel, TDivision>, ParameterOf<Operands>...>();
-    return false;
+    return checkLaunch<true, Parts...>();
+}
+
+/// Stops the compiler with the reason why these are not `launchable`.
+template <class... Parts>
+constexpr void explainLaunch() {
+    checkLaunch<false, Parts...>();
 }
 
 } // namespace suri::detail

@@ -149,11 +149,11 @@ void copy(QueueState<TApi>& queue, From const& from, To const& to) {
         queue.wait();
 }
 
-/// A user's compile error lands here.
-template <class TApi, class From, class To>
+/// A user's compile error lands here, unless it is `quiet`: Clang cannot both fail an assertion and give the result.
+template <bool quiet, class TApi, class From, class To>
 constexpr bool copyable() {
     constexpr bool viewable = Viewable<From> && Viewable<To>;
-    static_assert(viewable, "a copy takes buffers, views and contiguous ranges");
+    static_assert(quiet || viewable, "a copy takes buffers, views and contiguous ranges");
     if constexpr (viewable) {
         using Source = ViewOf<From>;
         using Target = ViewOf<To>;
@@ -165,11 +165,11 @@ constexpr bool copyable() {
         constexpr bool alike = std::is_same_v<T, std::remove_const_t<typename Target::Element>>;
         constexpr bool ranked = Source::rank == Target::rank || Source::rank == 1 || Target::rank == 1;
         constexpr bool reached = reachable(Identity<Source>{}) && reachable(Identity<Target>{});
-        static_assert(writable, "the target of a copy is const");
-        static_assert(alike, "the source and the target of a copy must have one element type");
-        static_assert(Plain<T>, "the elements of a copy must be trivially copyable");
-        static_assert(ranked, "the source and the target of a copy must have one rank, unless one is flat");
-        static_assert(reached, "a GPU's buffer is copied by a queue of its own API");
+        static_assert(quiet || writable, "the target of a copy is const");
+        static_assert(quiet || alike, "the source and the target of a copy must have one element type");
+        static_assert(quiet || Plain<T>, "the elements of a copy must be trivially copyable");
+        static_assert(quiet || ranked, "the source and the target of a copy must have one rank, unless one is flat");
+        static_assert(quiet || reached, "a GPU's buffer is copied by a queue of its own API");
         return writable && alike && Plain<T> && ranked && reached;
     }
     return false;

@@ -36,6 +36,8 @@ public:
     void launch(TDivision const& division, Kernel const& kernel, Args&&... args) const {
         if constexpr (detail::launchable<TApi, TDivision, Kernel, detail::OperandOf<Args>...>())
             detail::launch(*state_, division, kernel, detail::operandOf(args)...);
+        else
+            detail::explainLaunch<TApi, TDivision, Kernel, detail::OperandOf<Args>...>();
     }
 
     template <class... Parts>
@@ -56,8 +58,10 @@ public:
     /// Throws `ErrorKind::invalidArgument` if the extents differ or the two overlap.
     template <class From, class To>
     void copy(From&& from, To&& to) const {
-        if constexpr (detail::copyable<TApi, From, To>())
+        if constexpr (detail::copyable<true, TApi, From, To>())
             detail::copy(*state_, detail::asView(from), detail::asView(to));
+        else
+            detail::copyable<false, TApi, From, To>();
     }
 
     /// Sets every element of a buffer or view. The last parameter keeps the files of different compilers apart.

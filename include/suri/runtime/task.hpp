@@ -54,10 +54,12 @@ auto unpack(Task<Parts...> const& task, Function const& function) {
 /// is in the plan's `problem`.
 template <class TApi, class TDivision, class Kernel, class... Args>
 auto plan(Device<TApi> const& device, TDivision const& division, Kernel const& kernel, Args&&... args) {
-    if constexpr (detail::launchable<TApi, TDivision, Kernel, detail::OperandOf<Args>...>())
+    if constexpr (detail::launchable<TApi, TDivision, Kernel, detail::OperandOf<Args>...>()) {
         return detail::planLaunch(*detail::Access::stateOf(device), division, kernel, detail::operandOf(args)...);
-    else
+    } else {
+        detail::explainLaunch<TApi, TDivision, Kernel, detail::OperandOf<Args>...>();
         return Plan<1>{};
+    }
 }
 
 template <class TApi, class... Parts>
