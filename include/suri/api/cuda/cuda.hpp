@@ -20,9 +20,7 @@ struct Cuda {
     static bool failed(Status status) { return status != cudaSuccess; }
 
     static Error error(Status status) {
-        // Suri reports this failure, so the user's own cudaGetLastError should not find it again.
-        if (cudaPeekAtLastError() == status)
-            cudaGetLastError();
+        forget(status);
         return detail::vendorError(status, cudaGetErrorName(status), cudaGetErrorString(status));
     }
 
@@ -76,7 +74,10 @@ struct Cuda {
     static Status eventIsDone(Event event, bool& done) {
         Status const status = cudaEventQuery(event);
         done = status == cudaSuccess;
-        return status == cudaErrorNotReady ? cudaSuccess : status;
+        if (status != cudaErrorNotReady)
+            return status;
+        forget(status);
+        return cudaSuccess;
     }
 
     static Status elapsed(Event start, Event stop, float& milliseconds) {
@@ -159,6 +160,12 @@ struct Cuda {
 
 private:
     static detail::CudaDriver const& driver() { return detail::CudaDriver::get(); }
+
+    /// Suri deals with this status, so the user's own cudaGetLastError should not find it again.
+    static void forget(Status status) {
+        if (cudaPeekAtLastError() == status)
+            cudaGetLastError();
+    }
 
     /// The driver takes a shape as seven numbers.
     template <class Call, class... Rest>

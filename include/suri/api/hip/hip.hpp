@@ -24,9 +24,7 @@ struct Hip {
     static bool failed(Status status) { return status != hipSuccess; }
 
     static Error error(Status status) {
-        // Suri reports this failure, so the user's own hipGetLastError should not find it again.
-        if (hipPeekAtLastError() == status)
-            static_cast<void>(hipGetLastError());
+        forget(status);
         return detail::vendorError(status, hipGetErrorName(status), hipGetErrorString(status));
     }
 
@@ -86,7 +84,10 @@ struct Hip {
     static Status eventIsDone(Event event, bool& done) {
         Status const status = hipEventQuery(event);
         done = status == hipSuccess;
-        return status == hipErrorNotReady ? hipSuccess : status;
+        if (status != hipErrorNotReady)
+            return status;
+        forget(status);
+        return hipSuccess;
     }
 
     static Status elapsed(Event start, Event stop, float& milliseconds) {
@@ -173,6 +174,12 @@ private:
 #else
     static constexpr auto releaseThreshold = hipMemPoolAttrReleaseThreshold;
 #endif
+
+    /// Suri deals with this status, so the user's own hipGetLastError should not find it again.
+    static void forget(Status status) {
+        if (hipPeekAtLastError() == status)
+            static_cast<void>(hipGetLastError());
+    }
 
     static dim3 toDim3(Vec<3> const& vec) {
         return {detail::toUnsigned(vec[2]), detail::toUnsigned(vec[1]), detail::toUnsigned(vec[0])};
