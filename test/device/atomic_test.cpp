@@ -19,7 +19,7 @@ SURI_FN T operandOf(Index rank) {
 
 template <class T>
 SURI_FN T bitOf(Index rank) {
-    return static_cast<T>(1UL << (rank * 3 % static_cast<Index>(8 * sizeof(T) - 2) + 1));
+    return T{2} << rank * 3 % static_cast<Index>(8 * sizeof(T) - 2);
 }
 
 /// `tickets` gets two old values from each thread: those of a contended sum and of a contended exchange.
@@ -29,7 +29,7 @@ struct Contend {
         Index const rank = acc.grid.rank();
         T const operand = operandOf<T>(rank);
         tickets[rank] = suri::atomicAdd(cells[added], 1, order, scope);
-        tickets[acc.grid.size() + rank] = suri::atomicExchange(cells[swapped], static_cast<T>(rank + 1), order, scope);
+        tickets[acc.grid.size() + rank] = suri::atomicExchange(cells[swapped], static_cast<T>(rank) + 1, order, scope);
         suri::atomicSub(cells[subtracted], operand, scope, order);
         suri::atomicMin(cells[least], operand, order, scope);
         suri::atomicMax(cells[greatest], operand, order, scope);

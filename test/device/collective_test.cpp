@@ -293,7 +293,7 @@ bool simulatorAgrees(Device<Cpu> const& simulated, Level level, Vec<2> const& th
     return run<Free, T>(testDevice(), level, workDiv) == run<Free, T>(simulated, level, workDiv);
 }
 
-TEST_CASE("collective_digest: the simulator's integer collectives equal the device's") {
+TEST_CASE("collective_digest: the simulator's integer collectives equal the device's", "[slow]") {
     std::string const architecture = testDevice().properties().architecture;
     auto const simulated = simulate(architecture == "cpu" ? "sm_90" : architecture, 3);
     for (Level const level : {Level::warp, Level::block, Level::grid})

@@ -264,7 +264,7 @@ TEST_CASE("whatever over chooses for a fixed block of any rank launches, and cov
     checkOver<4>(MarkInFixedTile{}, random);
 }
 
-TEST_CASE("over covers more rows than a grid may have blocks on that axis") {
+TEST_CASE("over covers more rows than a grid may have blocks on that axis", "[slow]") {
     Vec const rows{3 * 65536 + 5, 1};
     CHECK(wrongMarks(over(rows), Mark<true>{}, Sharers::grid, {2, lastAxes<5>(rows)}) == 0);
     CHECK(wrongMarks(over(rows).perThread(1), MarkInFixedTile{}, Sharers::grid, {2, lastAxes<5>(rows)}) == 0);

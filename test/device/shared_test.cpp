@@ -204,9 +204,9 @@ struct Hungry {
 
 TEST_CASE("a kernel's block and minBlocksPerMultiprocessor bound its launches") {
     Queue const queue{testDevice()};
-    std::vector<unsigned> expected;
-    for (unsigned i = 0; i < 700; ++i)
-        expected.push_back(Hungry::churn(i, 3));
+    std::vector<unsigned> expected(700);
+    for (unsigned i = 0; i < expected.size(); ++i)
+        expected[i] = Hungry::churn(i, 3);
     auto out = alloc<unsigned>(queue, expected.size());
 
     auto const planned = plan(queue.device(), over(out.size()), Hungry{}, 3, out);
