@@ -80,8 +80,6 @@ public:
 
     /// The next few blocks of an ordinary launch; none at its end.
     BlockRange grab() {
-        if (nextBlock_.load(std::memory_order_relaxed) >= blocks)
-            return {};
         Index const first = nextBlock_.fetch_add(blocksPerGrab, std::memory_order_relaxed);
         return {first, suri::min(first + blocksPerGrab, blocks)};
     }

@@ -36,6 +36,9 @@ public:
     static constexpr bool cooperative = Cooperative<Kernel>;
     static constexpr int maxWarpWidth = maxWarpSize;
 
+    /// Whether a block is known to be this one thread. Its collectives then cost nothing.
+    static constexpr bool alone = fixedThreadsOf<Kernel> == 1;
+
     SURI_DETAIL_INLINE CpuThread(BlockFacts const& facts, TConfig const& config, int threadRank)
         : facts_{facts}, config_{config}, rank_{threadRank} {}
 
@@ -54,16 +57,18 @@ public:
             return trailingAxes<rank>(facts_.threads);
     }
 
-    SURI_FN SURI_DETAIL_INLINE Vec<rank> thread() const { return delinearize(rank_, threads()); }
-    SURI_FN SURI_DETAIL_INLINE int threadRank() const { return rank_; }
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> thread() const { return delinearize(threadRank(), threads()); }
+    SURI_FN SURI_DETAIL_INLINE int threadRank() const { return alone ? 0 : rank_; }
 
     SURI_FN SURI_DETAIL_INLINE int threadCount() const {
         return HasBlock<Kernel> ? fixedThreadsOf<Kernel> : facts_.threadCount;
     }
 
     SURI_FN SURI_DETAIL_INLINE int warpWidth() const { return facts_.warpWidth; }
-    SURI_FN SURI_DETAIL_INLINE int lane() const { return rank_ & (warpWidth() - 1); }
-    SURI_FN SURI_DETAIL_INLINE int lanes() const { return suri::min(threadCount() - (rank_ - lane()), warpWidth()); }
+    SURI_FN SURI_DETAIL_INLINE int lane() const { return threadRank() & (warpWidth() - 1); }
+    SURI_FN SURI_DETAIL_INLINE int lanes() const {
+        return alone ? 1 : suri::min(threadCount() - (rank_ - lane()), warpWidth());
+    }
     SURI_FN SURI_DETAIL_INLINE Index laneOrOwn(Index other) const {
         return other >= 0 && other < lanes() ? other : lane();
     }

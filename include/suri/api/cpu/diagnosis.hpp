@@ -61,8 +61,6 @@ inline constexpr char const* divergenceRule = ". Every thread of a group must re
 
 /// Whether a barrier of `block` would stay shut even if all that spin came to it. No thread may be ready to run.
 [[gnu::cold]] inline bool hasDiverged(CpuLaunch const& launch, ResidentBlock const& block, FiberList const& spinning) {
-    if (block.waiting == 0)
-        return false;
     int spinners[maxBlockThreads / minWarpSize] = {};
     for (Fiber const* fiber = spinning.front(); fiber != nullptr; fiber = fiber->next)
         if (fiber->block == &block)
@@ -115,7 +113,8 @@ inline Whereabouts whereaboutsOfBlock(CpuLaunch const& launch, Index block) {
 }
 
 /// A signal does not trust `fiber.rank`: the compiler may keep that in a register while the fiber's loop runs.
-inline std::string describeSuspects(CpuLaunch const& launch, Fiber fiber) {
+inline std::string describeSuspects(CpuLaunch const& launch, Fiber const& stopped) {
+    Fiber fiber = stopped;
     int const first = static_cast<int>(fiber.first);
     int const last = static_cast<int>(fiber.end) - 1;
     fiber.rank = fiber.first;

@@ -17,7 +17,8 @@ struct ResidentBlock;
 /// its bounds in registers and vectorise.
 enum class Rank : int {};
 
-struct Fiber {
+/// Aligned, so that two workers' fibers share no cache line.
+struct alignas(64) Fiber {
     boost::context::detail::fcontext_t context = nullptr;
     Fiber* next = nullptr;
     Fiber* nextInUse = nullptr;
@@ -51,6 +52,17 @@ public:
     Fiber* pop() {
         Fiber* fiber = head_;
         head_ = fiber->next;
+        return fiber;
+    }
+
+    /// The stacks of a block do not fit the first-level cache, so the next one's is fetched a turn ahead.
+    Fiber* popAndPrefetch() {
+        Fiber* fiber = pop();
+        if (head_ != nullptr) {
+            __builtin_prefetch(head_->context);
+            __builtin_prefetch(static_cast<char const*>(head_->context) + 64);
+            __builtin_prefetch(head_->next);
+        }
         return fiber;
     }
 

@@ -79,7 +79,8 @@ struct Meeting {
     template <class Thread>
     SURI_FN SURI_DETAIL_INLINE static void sync(Thread const& thread, SourceLine where) {
         Arrival arrival{where, "sync", nullptr, nullptr};
-        SURI_DETAIL_ON_HOST(thread.worker().template meet<level>(arrival));
+        if (level == Level::grid || !Thread::alone)
+            SURI_DETAIL_ON_HOST(thread.worker().template meet<level>(arrival));
     }
 
     template <class Thread, class T, class Op>
@@ -139,7 +140,11 @@ private:
                                              SourceLine where) {
         Contribution<T, Extra> own{value, extra};
         Arrival arrival{where, what, nullptr, &own};
-        SURI_DETAIL_ON_HOST(arrival.combine = combine, thread.worker().template meet<level>(arrival));
+        Arrival* const group[] = {&arrival};
+        if (level == Level::grid || !Thread::alone)
+            SURI_DETAIL_ON_HOST(arrival.combine = combine, thread.worker().template meet<level>(arrival));
+        else
+            SURI_DETAIL_ON_HOST(combine(group, 1));
         return own.value;
     }
 

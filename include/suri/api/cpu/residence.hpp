@@ -46,7 +46,7 @@ public:
 
     /// Makes the next block resident. Null if there is none, or no room for it.
     ResidentBlock* admit() {
-        if (range_.next >= range_.end && !launch_.cooperative())
+        if (range_.next >= range_.end && range_.end < launch_.blocks && !launch_.cooperative())
             range_ = launch_.grab();
         if (range_.next >= range_.end || (wouldBeExtra() && !launch_.addExtraBlock()))
             return nullptr;

@@ -14,6 +14,11 @@ struct Arrival {
     /// Turns the `value`s of a whole group, in rank order, into its results. The last thread to arrive runs it.
     using Combine = void (*)(Arrival* const* group, Index size);
 
+    /// Quick, and false also where only the address of the file's name differs.
+    bool plainlyAt(Arrival const& other) const {
+        return where.line == other.where.line && where.file == other.where.file && combine == other.combine;
+    }
+
     bool samePlaceAs(Arrival const& other) const {
         return where.line == other.where.line && combine == other.combine &&
                (where.file == other.where.file || std::strcmp(where.file, other.where.file) == 0);
@@ -26,8 +31,11 @@ struct Arrival {
 };
 
 struct Barrier {
+    bool complete() const { return size != 0 && count == size; }
+
     FiberList waiting;
-    Arrival const* first = nullptr;
+    Arrival first{};
+    int size = 0;  ///< Of the group; 0 while nobody waits.
     int count = 0; ///< Of those that wait at the same place as the first.
     int round = 0;
     char tokens[2] = {}; ///< For ThreadSanitizer. Rounds alternate, or a quick thread's next one would leak back.
@@ -87,7 +95,6 @@ struct ResidentBlock {
 
     int started = 0;
     int finished = 0;
-    int waiting = 0;
 
     /// By rank, for the threads that wait. In a cooperative launch it points into one array for the whole grid.
     Arrival** arrivals = nullptr;

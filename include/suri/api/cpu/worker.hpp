@@ -130,32 +130,37 @@ private:
         tsanAcquire(token);
     }
 
-    /// Returns the fiber to go on with.
+    /// Returns the fiber to go on with. Like `finish` and `startThreads` it runs for every thread, so it leaves all
+    /// that is rare to a function that it ends in, and has no registers to save.
     template <Level level>
     [[gnu::noinline]] Fiber* arrive(Arrival& arrival) {
         Fiber& self = fiber();
-        ResidentBlock& block = *self.block;
         Barrier& barrier = barrierOf<level>(self);
-        int const rank = static_cast<int>(self.rank);
-        int const first = level == Level::warp ? rank & -launch_.warpWidth : 0;
-        int const size = level == Level::warp ? suri::min(launch_.warpWidth, threads_ - first) : threads_;
-
         keepOnlyThisThread(self);
-        block.arrivals[rank] = &arrival;
-        ++block.waiting;
-        if (barrier.waiting.empty())
-            barrier.first = &arrival;
+        self.block->arrivals[static_cast<int>(self.rank)] = &arrival;
         barrier.waiting.push(&self);
-        // One that waits elsewhere is not counted, so the block comes to a halt and is reported as a whole.
-        if (arrival.samePlaceAs(*barrier.first))
-            ++barrier.count;
+        if (barrier.count + 1 >= barrier.size || !arrival.plainlyAt(barrier.first)) [[unlikely]]
+            return arriveFirstOrLast<level>(arrival);
+        ++barrier.count;
+        return pickNext();
+    }
 
-        if (barrier.count != size)
-            return halted(block) ? diverge(block) : pickNext();
-        if constexpr (level != Level::grid) {
+    template <Level level>
+    [[gnu::noinline]] Fiber* arriveFirstOrLast(Arrival const& arrival) {
+        Fiber const& self = fiber();
+        Barrier& barrier = barrierOf<level>(self);
+        int const first = level == Level::warp ? static_cast<int>(self.rank) & -launch_.warpWidth : 0;
+        if (barrier.size == 0) {
+            barrier.first = arrival;
+            barrier.size = level == Level::warp ? suri::min(launch_.warpWidth, threads_ - first) : threads_;
+        }
+        // One that waits elsewhere is not counted, so the block comes to a halt and is reported as a whole.
+        if (arrival.samePlaceAs(barrier.first))
+            ++barrier.count;
+        if (level != Level::grid && barrier.complete()) {
             if (arrival.combine != nullptr)
-                arrival.combine(block.arrivals + first, size);
-            release(block, barrier);
+                arrival.combine(self.block->arrivals + first, barrier.size);
+            release(barrier);
         }
         return pickNext();
     }
@@ -166,18 +171,20 @@ private:
         block.finished += static_cast<int>(self.end) - static_cast<int>(self.first);
         self.block = nullptr;
         idle_.push(&self);
-        if (block.finished == threads_) {
-            if (filling_ == &block)
-                filling_ = nullptr;
-            residence_.retire(&block);
-        } else if (halted(block)) {
-            return diverge(block);
-        }
+        return block.finished == threads_ ? retire(block) : pickNext();
+    }
+
+    [[gnu::noinline]] Fiber* retire(ResidentBlock& block) {
+        if (filling_ == &block)
+            filling_ = nullptr;
+        residence_.retire(&block);
         return pickNext();
     }
 
     /// Before a thread waits: those before it in the fiber's loop have returned, and those after it go back.
     void keepOnlyThisThread(Fiber& self) {
+        if (static_cast<int>(self.end) == static_cast<int>(self.first) + 1)
+            return;
         int const rank = static_cast<int>(self.rank);
         self.block->finished += rank - static_cast<int>(self.first);
         self.first = self.rank;
@@ -187,18 +194,11 @@ private:
         }
     }
 
-    bool halted(ResidentBlock const& block) const { return block.waiting + block.finished == threads_; }
-
-    Fiber* diverge(ResidentBlock const& block) {
-        reportDivergence(launch_, block, spinning_);
-        return switcher_.home();
-    }
-
-    void release(ResidentBlock& block, Barrier& barrier) {
+    void release(Barrier& barrier) {
         if (schedule_ != nullptr) [[unlikely]]
             shuffle(barrier);
-        block.waiting -= barrier.count;
         barrier.count = 0;
+        barrier.size = 0;
         barrier.round ^= 1;
         ready_.append(barrier.waiting);
     }
@@ -218,21 +218,28 @@ private:
     /// alive and shows up a missing barrier.
     SURI_DETAIL_INLINE Fiber* pickNext() {
         if (!ready_.empty())
-            return ready_.pop();
+            return ready_.popAndPrefetch();
         return hasUnstartedThreads() ? startThreads() : findWork();
     }
 
-    Fiber* startThreads() {
-        ResidentBlock& block = *filling_;
+    SURI_DETAIL_INLINE Fiber* startThreads() {
+        if (idle_.empty() || oneByOne_) [[unlikely]]
+            return startThreadsSlowly();
+        return assign(idle_.popAndPrefetch(), filling_->started, threads_ - filling_->started);
+    }
+
+    [[gnu::noinline]] Fiber* startThreadsSlowly() {
         // ThreadSanitizer sees no race between threads that shared a fiber. Two blocks' worth keeps neighbours apart.
         bool const reuse = !idle_.empty() && fibers_ >= fibersBeforeReuse_;
         Fiber* fiber = reuse ? idle_.pop() : switcher_.launchFiber(fiberMain);
         fibers_ += reuse ? 0 : 1;
+        int const first = schedule_ != nullptr ? filling_->order[filling_->started] : filling_->started;
+        return assign(fiber, first, oneByOne_ ? 1 : threads_ - first);
+    }
 
-        int const first = schedule_ != nullptr ? block.order[block.started] : block.started;
-        int const count = schedule_ != nullptr || fibersBeforeReuse_ > 0 ? 1 : threads_ - first;
-        block.started += count;
-        fiber->block = &block;
+    Fiber* assign(Fiber* fiber, int first, int count) {
+        filling_->started += count;
+        fiber->block = filling_;
         fiber->first = Rank{first};
         fiber->end = Rank{first + count};
         return fiber;
@@ -242,16 +249,17 @@ private:
     [[gnu::noinline]] Fiber* findWork() {
         while (!launch_.failed()) {
             bool const stuck = !spinning_.empty() && ++spinRounds_ % roundsBeforeAdmitting == 0;
+            if (ResidentBlock const* block = spinning_.empty() || stuck ? divergedBlock() : nullptr) {
+                reportDivergence(launch_, *block, spinning_);
+                break;
+            }
             if (spinning_.empty() || stuck || launch_.cooperative())
                 if (ResidentBlock* block = residence_.admit()) {
                     filling_ = block;
                     return startThreads();
                 }
-            if (stuck) {
-                if (ResidentBlock const* block = divergedBesideSpinners())
-                    return diverge(*block);
+            if (stuck)
                 sched_yield();
-            }
             ready_.append(spinning_);
             if (ready_.empty() && !(launch_.cooperative() && passGridBarrier()))
                 break;
@@ -261,12 +269,12 @@ private:
         return switcher_.home();
     }
 
-    /// A block in which a thread spins never comes to a halt. Looking ever more seldom keeps honest waits cheap.
-    [[gnu::cold]] ResidentBlock const* divergedBesideSpinners() const {
-        if ((spinRounds_ & (spinRounds_ - 1)) != 0)
+    /// While threads spin it looks ever more seldom, which keeps honest waits cheap.
+    ResidentBlock const* divergedBlock() const {
+        if (!spinning_.empty() && (spinRounds_ & (spinRounds_ - 1)) != 0)
             return nullptr;
         ResidentBlock const* block = residence_.first();
-        while (block != nullptr && !hasDiverged(launch_, *block, spinning_))
+        while (block != nullptr && (block->grid.complete() || !hasDiverged(launch_, *block, spinning_)))
             block = block->next;
         return block;
     }
@@ -277,7 +285,7 @@ private:
         if (launch_.failed())
             return false;
         for (ResidentBlock* block = residence_.first(); block != nullptr; block = block->next)
-            release(*block, block->grid);
+            release(block->grid);
         return !ready_.empty();
     }
 
@@ -300,6 +308,7 @@ private:
     Residence residence_;
     Schedule* const schedule_;
     int const fibersBeforeReuse_;
+    bool const oneByOne_ = schedule_ != nullptr || fibersBeforeReuse_ > 0; ///< Whether no fiber gets a loop.
     int fibers_ = 0;
     unsigned spinRounds_ = 0;
     std::optional<Fiber> crashed_;
