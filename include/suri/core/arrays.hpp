@@ -70,8 +70,11 @@ struct Placements<Arrays<First, Rest...>> {
     /// `addressOf(i)` gives the start of array i.
     template <class AddressOf>
     SURI_FN SURI_DETAIL_INLINE SharedViews<First, Rest...> views(AddressOf const& addressOf) const {
-        int i = 0;
-        return {next<First>(addressOf, i), next<Rest>(addressOf, i)...};
+        [[maybe_unused]] int i = 0;
+        if constexpr (count <= 8)
+            return {next<First>(addressOf, i), next<Rest>(addressOf, i)...};
+        else
+            return {};
     }
 
     template <class T, class AddressOf>

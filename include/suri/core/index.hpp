@@ -8,9 +8,10 @@ namespace suri {
 using Index = long;
 static_assert(sizeof(Index) == 8, "Suri needs a platform whose long has 64 bits");
 
-/// `a / b` rounded up, for `a >= 0` and `b > 0`. It cannot overflow.
+/// `a / b` rounded up, for `b > 0`; 0 if `a` is negative. It cannot overflow.
 SURI_FN constexpr Index ceilDiv(Index a, Index b) {
-    return a == 0 ? 0 : (a - 1) / b + 1;
+    auto const divisor = static_cast<unsigned long>(b);
+    return static_cast<Index>((static_cast<unsigned long>(a > 0 ? a : 0) + divisor - 1) / divisor);
 }
 
 namespace detail {

@@ -39,6 +39,13 @@
 #define SURI_DETAIL_INLINE inline __attribute__((always_inline))
 #endif
 
+// Inlines all calls of a function. Under a sanitizer that triples the compile time and gains little.
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+#define SURI_DETAIL_FLATTEN
+#else
+#define SURI_DETAIL_FLATTEN __attribute__((flatten))
+#endif
+
 // Before version 21 clang takes a deduction guide for a host function, unless it is marked.
 #if defined(SURI_DETAIL_AMD_COMPILER) && __clang_major__ < 21
 #define SURI_DETAIL_GUIDE SURI_FN

@@ -3,10 +3,18 @@
 #include <suri/core/view.hpp>
 
 namespace suri {
+namespace detail {
+
+/// The largest power of two that divides `bytes`, but at most 16.
+SURI_FN constexpr unsigned long packAlignment(unsigned long bytes) {
+    return (bytes | 16) & (0 - (bytes | 16));
+}
+
+} // namespace detail
 
 /// N neighbouring elements that move in one access. The default N makes it 16 bytes, the widest that GPUs have.
 template <detail::Plain T, int N = static_cast<int>(16 / sizeof(T))>
-struct alignas(sizeof(T) * static_cast<unsigned>(N) < 16 ? sizeof(T) * static_cast<unsigned>(N) : 16) Pack {
+struct alignas(detail::packAlignment(sizeof(T) * static_cast<unsigned>(N))) Pack {
     static_assert(N >= 1 && ((sizeof(T) * N) & (sizeof(T) * N - 1)) == 0, "the size of a Pack must be a power of two");
 
     SURI_FN static constexpr int size() { return N; }

@@ -65,6 +65,10 @@ concept Plain = __is_trivially_copyable(T);
 template <class T>
 using BitsOf = Either<sizeof(T) == 4, unsigned, unsigned long long>;
 
+/// The unsigned integer in which the hardware works on an integer T.
+template <class T>
+using RegisterOf = Either<sizeof(T) <= 4, unsigned, unsigned long long>;
+
 /// Room for a T that runs no constructor, as shared memory and types without a default value need.
 template <Plain T>
 struct alignas(T) Storage {

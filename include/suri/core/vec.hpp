@@ -102,6 +102,11 @@ SURI_FN constexpr Vec<N> ceilDiv(Vec<N> a, detail::Given<Vec<N>> const& b) {
     return a;
 }
 
+template <int N, detail::Integer Value>
+SURI_FN constexpr Vec<N> ceilDiv(Vec<N> const& a, Value b) {
+    return ceilDiv(a, Vec<N>::all(static_cast<Index>(b)));
+}
+
 namespace detail {
 
 template <class T>

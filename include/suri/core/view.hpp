@@ -115,10 +115,11 @@ public:
     }
 
     SURI_FN constexpr bool contains(Vec<N> const& index) const {
+        // Without branches, so that a GPU predicates what depends on it. A negative index is large when unsigned.
+        bool result = true;
         for (int axis = 0; axis < N; ++axis)
-            if (index[axis] < 0 || index[axis] >= extent_[axis])
-                return false;
-        return true;
+            result &= static_cast<unsigned long>(index[axis]) < static_cast<unsigned long>(extent_[axis]);
+        return result;
     }
 
     SURI_FN constexpr T& operator[](Vec<N> const& index) const {

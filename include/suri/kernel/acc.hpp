@@ -74,7 +74,7 @@ public:
 
     /// The block's object of the kernel's `Shared` type. It starts uninitialised.
     SURI_FN SURI_DETAIL_INLINE auto& shared() const {
-        static_assert(HasShared<Kernel>, "acc.shared() needs a `struct Shared { ... };` in the kernel");
+        static_assert(HasShared<Kernel>, "acc.shared() needs a struct Shared { ... }; in the kernel");
         if constexpr (HasShared<Kernel>)
             return *static_cast<typename Kernel::Shared*>(thread_.shared());
         else

@@ -10,10 +10,6 @@ namespace detail {
 template <class T>
 inline constexpr int bitsIn = static_cast<int>(sizeof(T)) * 8;
 
-/// What the hardware counts the bits of a T in.
-template <class T>
-using RegisterOf = Either<sizeof(T) <= 4, unsigned, unsigned long long>;
-
 } // namespace detail
 
 template <detail::Plain To, detail::Plain From>

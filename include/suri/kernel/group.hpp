@@ -102,7 +102,7 @@ private:
         constexpr bool included = level != Level::grid || requires { sizeof(GridBarrier<Thread>); };
         constexpr bool small = level == Level::warp || sizeof(T) <= maxCollectiveBytes;
         constexpr bool combines = isSame<Op, Nothing> || Combines<Op, T>;
-        static_assert(allowed, "the grid's collectives need `static constexpr bool cooperative = true;` in the kernel");
+        static_assert(allowed, "the grid's collectives need static constexpr bool cooperative = true; in the kernel");
         static_assert(included || !allowed, "the grid's collectives need #include <suri/cooperative.hpp>");
         static_assert(Plain<T>, "a collective's value must be trivially copyable");
         static_assert(small, "a collective of a block or a grid takes a value of at most 1024 bytes");

@@ -55,7 +55,11 @@ namespace detail {
 struct Plus {
     template <class T>
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
-        return static_cast<T>(a + b);
+        // Integers wrap, as on a GPU: a sum in another order may overflow on the way to a result that fits.
+        if constexpr (Integer<T>)
+            return static_cast<T>(static_cast<RegisterOf<T>>(a) + static_cast<RegisterOf<T>>(b));
+        else
+            return static_cast<T>(a + b);
     }
 };
 

@@ -14,8 +14,17 @@ concept HasShared = requires { sizeof(typename Kernel::Shared); };
 template <class Kernel>
 concept HasMinBlocks = requires { Kernel::minBlocksPerMultiprocessor; };
 
+// A function, since nvcc warns of an unused member where only a concept names it.
 template <class Kernel>
-concept Cooperative = requires { requires Kernel::cooperative; };
+SURI_FN constexpr bool saysCooperative() {
+    if constexpr (requires { Kernel::cooperative; })
+        return Kernel::cooperative;
+    else
+        return false;
+}
+
+template <class Kernel>
+concept Cooperative = saysCooperative<Kernel>();
 
 /// The rank of the kernel's fixed block, or 0.
 template <class Kernel>

@@ -7,13 +7,19 @@
 
 namespace suri::detail {
 
+/// Drops __restrict__, which belongs on the kernel's parameter.
+template <class T>
+T* plainPointer(T* pointer) {
+    return pointer;
+}
+
 /// A buffer as its view, an array as a pointer, anything else as it is.
 template <class T>
 decltype(auto) operandOf(T& argument) {
     if constexpr (isBuffer<std::remove_const_t<T>>)
         return argument.view();
-    else if constexpr (std::is_array_v<T> || std::is_pointer_v<T>)
-        return +argument; // This also drops __restrict__, which belongs on the kernel's parameter.
+    else if constexpr (!std::is_function_v<T> && requires { plainPointer(argument); })
+        return plainPointer(argument);
     else
         return static_cast<T const&>(argument);
 }

@@ -86,6 +86,9 @@ struct HostIntrinsics {
 
     template <AtomicOp op, class T>
     static T update(T* target, T value, Ordering ordering) {
+        // Adding nothing is how many CUDA kernels spell a load.
+        if (op != AtomicOp::exchange && value == 0)
+            poll(target, load(reinterpret_cast<BitsOf<T>*>(target), Ordering{}));
         if constexpr (op == AtomicOp::min)
             return atomicByLoop(*target, value, Minimum{}, ordering);
         else if constexpr (op == AtomicOp::max)
