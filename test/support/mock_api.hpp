@@ -23,6 +23,7 @@ struct Mock {
     using Context = int;
     using Stream = MockStream*;
     using Event = MockEvent*;
+    using Graph = MockGpu*;
     using Pool = MockGpu*;
     using Function = MockKernel const*;
 
@@ -132,6 +133,26 @@ struct Mock {
     }
 
     static Status copyBox(Stream, detail::BoxCopy const&) { return mock.call("copyBox"); }
+
+    static Status zero(Stream, void*, Index) { return mock.call("zero"); }
+
+    // Captured work stays in the recorder's stream; a graph is only counted.
+    static Status beginCapture(Stream) { return mock.call("beginCapture"); }
+
+    static Status endCapture(Stream, Graph& graph) {
+        return mock.call("endCapture", [&] {
+            graph = &mock;
+            ++mock.liveObjects;
+        });
+    }
+
+    static Status launchGraph(Graph, Stream stream) {
+        return enqueue("launchGraph", stream, [] {});
+    }
+
+    static Status destroyGraph(Graph) {
+        return mock.call("destroyGraph", [] { --mock.liveObjects; });
+    }
 
     static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {

@@ -50,8 +50,8 @@ struct HostCall {
 /// context. A kernel's `parameters` point to the function object, its Config and its arguments.
 template <class T>
 concept Api = requires(typename T::Status status, typename T::Context context, typename T::Stream stream,
-                       typename T::Event event, typename T::Function function, int number, bool flag,
-                       float milliseconds, void* memory, Index bytes, DeviceProperties properties,
+                       typename T::Event event, typename T::Graph graph, typename T::Function function, int number,
+                       bool flag, float milliseconds, void* memory, Index bytes, DeviceProperties properties,
                        KernelAttributes attributes, Shape shape, BoxCopy box, HostCall* call, void** parameters) {
     T::name;
     T::maxParameterBytes;
@@ -81,6 +81,12 @@ concept Api = requires(typename T::Status status, typename T::Context context, t
     T::free(Memory::device, memory);
     T::copy(stream, memory, memory, bytes);
     T::copyBox(stream, box);
+    T::zero(stream, memory, bytes);
+
+    T::beginCapture(stream);
+    T::endCapture(stream, graph);
+    T::launchGraph(graph, stream);
+    T::destroyGraph(graph);
 
     T::load(memory, "name", properties, function, attributes);
     T::allowDynamicShared(function, bytes);

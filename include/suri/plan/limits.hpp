@@ -7,7 +7,7 @@
 namespace suri {
 namespace detail {
 
-/// How a multiprocessor hands out its registers and shared memory. A zero sets no limit.
+/// How a multiprocessor hands out its resources, and other limits that only Suri needs. A zero sets no limit.
 struct Allotment {
     int partitions = 4;           ///< Schedulers (NVIDIA) or SIMDs (AMD), each with registers of its own.
     int registersPerLane = 0;     ///< In one partition.
@@ -18,6 +18,7 @@ struct Allotment {
     int maxMultiWarpBlocks = 0;   ///< Blocks of more than one warp each hold one of a few hardware barriers.
     Index maxThreadsPerAxis = 0;  ///< Blocks times threads.
     Index maxResidentThreads = 0; ///< On the whole device.
+    bool fullCapture = true;      ///< Whether a graph can hold cooperative launches and host functions.
 };
 
 } // namespace detail

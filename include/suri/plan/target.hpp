@@ -50,6 +50,7 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     result.allotment.sharedGranule = 512;
     result.allotment.maxMultiWarpBlocks = wave == 64 ? 16 : 32;
     result.allotment.maxThreadsPerAxis = maxAmdThreadsPerAxis;
+    result.allotment.fullCapture = false;
     return result;
 }
 

@@ -4,9 +4,11 @@
 // Otherwise an event goes into each queue that used it, and the memory is freed once all have passed.
 #pragma once
 
-#include <suri/runtime/stream.hpp>
+#include <suri/runtime/users.hpp>
 
 namespace suri::detail {
+
+enum class Contents : bool { any, zeros };
 
 template <class TApi>
 class Allocation final : public Releasable, public std::enable_shared_from_this<Allocation<TApi>> {
@@ -14,17 +16,13 @@ public:
     using SharedStream = std::shared_ptr<Stream<TApi>>;
 
     /// `bytes` is positive.
-    static std::shared_ptr<Allocation> make(SharedStream const& stream, Memory kind, Index bytes) {
+    static std::shared_ptr<Allocation> make(SharedStream const& stream, Memory kind, Index bytes,
+                                            Contents contents = Contents::any) {
         releasePostponed();
         DeviceScope const scope{stream->device};
         auto allocation = share(new Allocation{stream, kind});
-        allocation->allocate(bytes);
+        allocation->allocate(bytes, contents);
         return allocation;
-    }
-
-    ~Allocation() override {
-        for (Guest* guest = guests_; guest != nullptr;)
-            delete std::exchange(guest, guest->next);
     }
 
     void* data() const { return data_; }
@@ -33,25 +31,23 @@ public:
 
     /// To be called before work on this memory goes into `stream`, whose device must be current.
     void useIn(SharedStream const& stream) {
-        if (stream == owner_) [[likely]]
+        if (stream == owner_ || guests_.contains(stream)) [[likely]]
             return;
-        for (Guest const* guest = guests_.load(std::memory_order_acquire); guest != nullptr; guest = guest->next)
-            if (guest->key.load(std::memory_order_acquire) == stream.get())
-                return;
-        admit(stream);
+        if (ready_)
+            stream->device.check(TApi::streamWaitForEvent(stream->native, ready_->native), "wait for an allocation");
+        guests_.add(stream);
+    }
+
+    /// If it started as zeros, makes it so again. The device must be current.
+    void zeroAgain(Stream<TApi>& stream) {
+        if (zeroBytes_ > 0)
+            device().check(TApi::zero(stream.native, data_, zeroBytes_), "clear memory");
     }
 
 private:
-    /// Another queue that has used the memory.
-    struct Guest {
-        std::atomic<Stream<TApi>*> key; ///< `stream`, for reading without the lock.
-        SharedStream stream;
-        Guest* next;
-    };
-
     Allocation(SharedStream owner, Memory kind) : owner_{std::move(owner)}, kind_{kind} {}
 
-    void allocate(Index bytes) {
+    void allocate(Index bytes, Contents contents) {
         DeviceProperties const& properties = device().properties;
         if (kind_ == Memory::device && bytes > properties.memoryBytes)
             throw cannotAllocate(bytes, Error{ErrorKind::outOfMemory, "out of memory."});
@@ -67,8 +63,10 @@ private:
             data_ = nullptr;
             throw cannotAllocate(bytes, TApi::error(status));
         }
+        zeroBytes_ = contents == Contents::zeros ? bytes : 0;
+        zeroAgain(*owner_);
         // Until its queue gets here, pooled memory may still belong to an earlier buffer.
-        if (pooled_)
+        if (pooled_ || zeroBytes_ > 0)
             ready_ = EventState<TApi>::record(device(), owner_->native, false);
     }
 
@@ -80,35 +78,11 @@ private:
             {"cannot allocate ", bytes, " bytes on ", properties.name, ", which has ", properties.memoryBytes}, reason);
     }
 
-    [[gnu::cold]] void admit(SharedStream const& stream) {
-        if (ready_)
-            stream->device.check(TApi::streamWaitForEvent(stream->native, ready_->native), "wait for an allocation");
-        Lock const lock{mutex_};
-        // Taking over from a queue that has gone keeps the list short.
-        for (Guest* guest = guests_; guest != nullptr; guest = guest->next)
-            if (!guest->stream->isOpen()) {
-                guest->key = stream.get();
-                guest->stream = stream;
-                return;
-            }
-        guests_ = new Guest{{stream.get()}, stream, guests_};
-    }
-
     bool release() noexcept override {
         if (data_ == nullptr || freeInOwnersOrder())
             return true;
-        if (!std::exchange(marked_, true)) {
-            markEnd(*owner_);
-            for (Guest* guest = guests_; guest != nullptr; guest = guest->next)
-                markEnd(*guest->stream);
-        }
-        for (; !ends_.empty(); ends_.pop_back()) {
-            // An event that cannot be asked belongs to a device that has faulted, and runs nothing any more.
-            bool done = false;
-            auto& end = *ends_.back();
-            if (quietly(end.device, [&] { return TApi::eventIsDone(end.native, done); }) && !done)
-                return false;
-        }
+        if (!guests_.finished(owner_.get()))
+            return false;
         quietly(device(), [&] { return TApi::free(kind_, data_); });
         return true;
     }
@@ -116,32 +90,19 @@ private:
     bool freeInOwnersOrder() noexcept {
         bool freed = false;
         if constexpr (Pooling<TApi>)
-            if (pooled_ && guests_ == nullptr)
+            if (pooled_ && guests_.empty())
                 owner_->ifOpen(
                     [&] { freed = quietly(device(), [&] { return TApi::freeInOrder(owner_->native, data_); }); });
         return freed;
     }
 
-    void markEnd(Stream<TApi>& stream) noexcept {
-        stream.ifOpen([&] {
-            bool const marked = quietly(stream.device, [&] {
-                ends_.push_back(EventState<TApi>::record(stream.device, stream.native, false));
-                return typename TApi::Status{};
-            });
-            if (!marked)
-                quietly(stream.device, [&] { return TApi::waitForStream(stream.native); });
-        });
-    }
-
     SharedStream const owner_;
     Memory const kind_;
     bool pooled_ = false;
-    bool marked_ = false;
+    Index zeroBytes_ = 0;
     void* data_ = nullptr;
     std::shared_ptr<EventState<TApi>> ready_;
-    std::vector<std::shared_ptr<EventState<TApi>>> ends_;
-    std::atomic<Guest*> guests_{nullptr};
-    Mutex mutex_;
+    Users<TApi> guests_; ///< The other queues that have used it.
 };
 
 } // namespace suri::detail

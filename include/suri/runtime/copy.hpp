@@ -131,6 +131,8 @@ void copy(QueueState<TApi>& queue, From const& from, To const& to) {
         return;
 
     constexpr bool asynchronous = Tracked<From, TApi> && Tracked<To, TApi>;
+    if (!asynchronous)
+        queue.requireLive("copy memory that is not a buffer's");
     {
         DeviceScope const scope{queue.device};
         queue.use(from);

@@ -32,19 +32,9 @@ void submit(QueueState<TApi>& queue, LoadedKernel<TApi> const& kernel, bool coop
     Stream<TApi>& stream = *queue.stream;
     auto const status = cooperative ? TApi::launchCooperative(kernel.function, stream.native, shape, parameters)
                                     : TApi::launch(kernel.function, stream.native, shape, parameters);
-    if (TApi::failed(status)) [[unlikely]] {
-        // The CPU knows of a fault at once. It is reported where a GPU's is, so that programs behave alike.
-        Error const error = TApi::error(status);
-        if (error.kind() != ErrorKind::kernelFault && error.kind() != ErrorKind::divergence)
-            kernel.raise(status);
-        stream.keepError(std::make_exception_ptr(error));
-    }
-    if (queue.waitsForLaunches) [[unlikely]] {
-        if (auto const waited = TApi::waitForStream(stream.native); TApi::failed(waited))
-            throw within({kernel.name, " faulted on ", queue.device.properties.name}, TApi::error(waited));
-        stream.throwKeptError();
-    }
-    queue.queued();
+    if (TApi::failed(status) && !queue.keptFault(status)) [[unlikely]]
+        kernel.raise(status);
+    queue.launched(kernel.name);
 }
 
 template <class TApi, class Kernel, class TConfig, class... Params>
@@ -119,8 +109,10 @@ void launch(QueueState<TApi>& queue, TDivision const& division, Kernel const& ke
             throw Error{*planned.problem};
         if (leastAxis(planned.shape.blocks) == 0)
             return;
-        if constexpr (Cooperative<Kernel>)
+        if constexpr (Cooperative<Kernel>) {
+            queue.requireFullCapture("a cooperative launch", ErrorKind::cooperativeLaunch);
             config.gridScratch = queue.gridScratch();
+        }
         (queue.use(operands), ...);
         void const* parameters[] = {std::addressof(kernel), &config,
                                     std::addressof(static_cast<ParameterOf<Operands> const&>(operands))...};

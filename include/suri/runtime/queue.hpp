@@ -2,6 +2,8 @@
 
 #include <suri/kernel/builtin.hpp>
 #include <suri/runtime/copy.hpp>
+#include <suri/runtime/graph.hpp>
+#include <suri/runtime/host_function.hpp>
 #include <suri/runtime/task.hpp>
 
 namespace suri {
@@ -27,15 +29,15 @@ public:
 
     Device<TApi> device() const { return detail::Access::make<Device<TApi>>(&state_->device); }
 
-    /// The vendor's stream.
-    typename TApi::Stream native() const { return state_->stream->native; }
+    /// The vendor's stream. During a capture it is one that records.
+    typename TApi::Stream native() const { return state().stream->native; }
 
     /// Runs `kernel(acc, args...)` in every thread of a WorkDiv or of `over(extent)`. Throws the `problem` of the
     /// launch's plan, if it has one. A fault of the kernel is thrown by the next wait.
     template <class TDivision, class Kernel, class... Args>
     void launch(TDivision const& division, Kernel const& kernel, Args&&... args) const {
         if constexpr (detail::launchable<TApi, TDivision, Kernel, detail::OperandOf<Args>...>())
-            detail::launch(*state_, division, kernel, detail::operandOf(args)...);
+            detail::launch(state(), division, kernel, detail::operandOf(args)...);
         else
             detail::explainLaunch<TApi, TDivision, Kernel, detail::OperandOf<Args>...>();
     }
@@ -43,6 +45,25 @@ public:
     template <class... Parts>
     void launch(Task<Parts...> const& task) const {
         detail::unpack(task, [this](auto const&... parts) { this->launch(parts...); });
+    }
+
+    /// Replays a graph of this device.
+    void launch(Graph<TApi> const& graph) const { detail::Access::stateOf(graph)->launch(state()); }
+
+    /// Calls `function()` or `function(queue)`. What it queues here is recorded in the graph and not run: launches,
+    /// algorithms, fills, copies between buffers and host functions. What needs a wait or an event is refused with
+    /// `ErrorKind::invalidArgument`. Other threads go on using the queue as before.
+    template <class Function>
+    Graph<TApi> capture(Function&& function) const {
+        auto const record = [&] {
+            if constexpr (std::is_invocable_v<Function&>) {
+                function();
+            } else {
+                Queue queue = *this;
+                function(queue);
+            }
+        };
+        return detail::Access::make<Graph<TApi>>(detail::GraphState<TApi>::capture(state(), record));
     }
 
     /// Calls `function(index)` once for each index of `extent`: an Index for a number, a Vec for a Vec. The queue
@@ -59,7 +80,7 @@ public:
     template <class From, class To>
     void copy(From&& from, To&& to) const {
         if constexpr (detail::copyable<true, TApi, From, To>())
-            detail::copy(*state_, detail::asView(from), detail::asView(to));
+            detail::copy(state(), detail::asView(from), detail::asView(to));
         else
             detail::copyable<false, TApi, From, To>();
     }
@@ -118,12 +139,14 @@ public:
 
     /// An event that is done once all work queued so far is.
     Event<TApi> record() const {
+        state().requireLive("record an event");
         detail::DeviceScope const scope{state_->device};
         return detail::Access::make<Event<TApi>>(detail::EventState<TApi>::record(state_->device, native(), true));
     }
 
     /// Holds later work of this queue back until `event` is done.
     void waitFor(Event<TApi> const& event) const {
+        state().requireLive("wait for an event");
         detail::DeviceScope const scope{state_->device};
         state_->device.check(TApi::streamWaitForEvent(native(), event.native()), "wait for an event");
         state_->queued();
@@ -133,24 +156,21 @@ public:
     /// buffers and queues, but must not use a queue or call the vendor. What it throws comes out of the next wait.
     template <class Function>
     void call(Function function) const {
-        {
-            detail::DeviceScope const scope{state_->device};
-            auto pending = std::make_unique<detail::HostFunction<TApi, Function>>(state_->stream, std::move(function));
-            state_->device.check(TApi::call(native(), pending.get()), "queue a host function");
-            static_cast<void>(pending.release()); // NOLINT(bugprone-unused-return-value): it deletes itself.
-        }
+        detail::callOnHost(state(), std::move(function));
         detail::Releasable::releasePostponed();
-        state_->queued();
+        state().queued();
     }
 
     /// Returns once all work queued so far has ended. Throws the first error of that work.
-    void wait() const { state_->wait(); }
+    void wait() const { state().wait(); }
 
     friend bool operator==(Queue const&, Queue const&) = default;
 
 private:
     friend detail::Access;
     using State = detail::QueueState<TApi>;
+
+    State& state() const { return state_->current(); }
 
     template <class From, class T>
     void fetch(From& from, View<T> const& to) const {

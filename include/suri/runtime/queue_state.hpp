@@ -4,6 +4,7 @@
 #include <suri/kernel/config.hpp>
 #include <suri/plan/environment.hpp>
 #include <suri/runtime/buffer.hpp>
+#include <suri/runtime/recording.hpp>
 
 namespace suri {
 
@@ -16,6 +17,8 @@ namespace detail {
 template <class TApi>
 class QueueState final : public Releasable {
 public:
+    using SharedAllocation = std::shared_ptr<Allocation<TApi>>;
+
     /// Makes a stream, unless one is given.
     static std::shared_ptr<QueueState> make(DeviceState<TApi>& device, std::optional<typename TApi::Stream> adopted,
                                             QueueOptions options) {
@@ -26,14 +29,42 @@ public:
             device.check(TApi::createStream(native), "create a queue");
         queue->ownsStream_ = !adopted;
         queue->stream = std::make_shared<Stream<TApi>>(device, native);
+        queue->memoryStream = queue->stream;
         return queue;
+    }
+
+    static std::shared_ptr<QueueState> makeRecorder(QueueState const& origin) {
+        auto recorder = make(origin.device, std::nullopt, {});
+        recorder->memoryStream = origin.stream;
+        recorder->recording = std::make_shared<Recording<TApi>>();
+        return recorder;
     }
 
     DeviceState<TApi>& device;
     std::shared_ptr<Stream<TApi>> stream;
-    bool const blocking;
+    std::shared_ptr<Stream<TApi>> memoryStream; ///< A recorder allocates at once, on the queue that it stands for.
+    std::shared_ptr<Recording<TApi>> recording; ///< Null except in a recorder.
     bool const logs = environmentFlag("SURI_LOG");
-    bool const waitsForLaunches = environmentFlag("SURI_SYNC");
+
+    /// Where this thread's work goes: here, or to a recorder.
+    QueueState& current() {
+        for (Capture const* capture = innermostCapture; capture != nullptr; capture = capture->outer)
+            if (capture->origin == this)
+                return *static_cast<QueueState*>(capture->recorder);
+        return *this;
+    }
+
+    void requireLive(char const* action) const {
+        if (recording) [[unlikely]]
+            refuse(ErrorKind::invalidArgument,
+                   {"cannot ", action, " during a capture, which only records work for later."});
+    }
+
+    void requireFullCapture(char const* what, ErrorKind kind) const {
+        if (recording && !device.properties.allotment.fullCapture) [[unlikely]]
+            refuse(kind, {"cannot capture ", what, " on ", device.properties.name,
+                          ", since HIP cannot record one. Queue it between graphs."});
+    }
 
     /// Notes that work on `operand` is about to be queued. The device must be current.
     template <class T>
@@ -41,10 +72,11 @@ public:
         if constexpr (isBufferView<T>)
             if constexpr (std::is_same_v<typename T::Api, TApi>)
                 if (Allocation<TApi>* allocation = Access::stateOf(operand))
-                    allocation->useIn(stream);
+                    useAllocation(*allocation);
     }
 
     void wait() {
+        requireLive("wait");
         auto const status = [&] {
             DeviceScope const scope{device};
             return TApi::waitForStream(stream->native);
@@ -56,31 +88,82 @@ public:
 
     /// To be called after queueing any work.
     void queued() {
-        if (blocking)
+        if (blocking_)
             wait();
+    }
+
+    /// The same for kernels, with the device current.
+    void launched(std::string_view name) {
+        if (waitsForLaunches_ && !recording) [[unlikely]] {
+            if (auto const status = TApi::waitForStream(stream->native); TApi::failed(status))
+                throw within({name, " faulted on ", device.properties.name}, TApi::error(status));
+            stream->throwKeptError();
+        }
+        queued();
+    }
+
+    /// The CPU knows of a kernel's fault at once. This keeps it for the next wait, where a GPU reports one, so that
+    /// programs behave alike. Says whether `status` was such a fault.
+    [[gnu::cold]] bool keptFault(typename TApi::Status const& status) {
+        Error const error = TApi::error(status);
+        if (error.kind() != ErrorKind::kernelFault && error.kind() != ErrorKind::divergence)
+            return false;
+        stream->keepError(std::make_exception_ptr(error));
+        Lock const lock{mutex_};
+        scratchBytes_ = 0;
+        return true;
     }
 
     /// Room for the collectives of the largest cooperative grid. Kernels of one queue never overlap, so one is enough.
     unsigned char* gridScratch() {
-        if (unsigned char* scratch = gridScratch_.load(std::memory_order_acquire))
-            return scratch;
+        if (unsigned char* memory = gridScratch_.load(std::memory_order_acquire))
+            return memory;
         Lock const lock{mutex_};
         if (!gridAllocation_) {
             Index const blocks =
                 Index{device.properties.maxBlocksPerMultiprocessor} * device.properties.multiprocessors;
-            gridAllocation_ = Allocation<TApi>::make(stream, Memory::device, 2 * blocks * maxCollectiveBytes);
+            gridAllocation_ = allocateOwn(2 * blocks * maxCollectiveBytes, Contents::any);
             gridScratch_ = static_cast<unsigned char*>(gridAllocation_->data());
         }
         return gridScratch_;
     }
 
+    /// The algorithms' board: at least `bytes`, zero when new and afterwards as the last launch left them. Hold the
+    /// result until the launch is queued, since another thread may replace it.
+    SharedAllocation scratch(Index bytes) {
+        // A board's epochs have 32 bits, and a new board ends any doubt about an old post.
+        constexpr Index mostUses = Index{1} << 30;
+        Lock const lock{mutex_};
+        if (bytes > scratchBytes_ || ++scratchUses_ > mostUses) {
+            Index const roomy = roundUp(bytes + bytes / 8, 4096);
+            scratch_ = allocateOwn(roomy, Contents::zeros);
+            scratchBytes_ = roomy;
+            scratchUses_ = 0;
+        }
+        return scratch_;
+    }
+
 private:
-    QueueState(DeviceState<TApi>& owner, QueueOptions options) : device{owner}, blocking{options.blocking} {}
+    QueueState(DeviceState<TApi>& owner, QueueOptions options) : device{owner}, blocking_{options.blocking} {}
+
+    void useAllocation(Allocation<TApi>& allocation) {
+        if (recording) [[unlikely]]
+            recording->keep(allocation.shared_from_this());
+        else
+            allocation.useIn(stream);
+    }
+
+    SharedAllocation allocateOwn(Index bytes, Contents contents) {
+        auto allocation = Allocation<TApi>::make(memoryStream, Memory::device, bytes, contents);
+        useAllocation(*allocation);
+        return allocation;
+    }
 
     bool release() noexcept override {
         if (!stream)
             return true;
         gridAllocation_.reset();
+        scratch_.reset();
         quietly(device, [&] { return TApi::waitForStream(stream->native); });
         stream->close();
         if (ownsStream_)
@@ -89,32 +172,15 @@ private:
         return true;
     }
 
+    bool const blocking_;
+    bool const waitsForLaunches_ = environmentFlag("SURI_SYNC");
     bool ownsStream_ = false;
     Mutex mutex_;
-    std::shared_ptr<Allocation<TApi>> gridAllocation_;
+    SharedAllocation gridAllocation_;
     std::atomic<unsigned char*> gridScratch_{nullptr};
-};
-
-/// A user's function on its way through a stream. It deletes itself once it has run.
-template <class TApi, class Function>
-struct HostFunction : HostCall {
-    HostFunction(std::shared_ptr<Stream<TApi>> in, Function&& given)
-        : HostCall{invoke}, stream{std::move(in)}, function{std::move(given)} {}
-
-    static void invoke(HostCall* call) {
-        auto* self = static_cast<HostFunction*>(call);
-        insideHostFunction = true;
-        try {
-            self->function();
-        } catch (...) {
-            self->stream->keepError(std::current_exception());
-        }
-        delete self;
-        insideHostFunction = false;
-    }
-
-    std::shared_ptr<Stream<TApi>> stream;
-    Function function;
+    SharedAllocation scratch_;
+    Index scratchBytes_ = 0;
+    Index scratchUses_ = 0;
 };
 
 } // namespace detail

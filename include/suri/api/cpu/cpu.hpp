@@ -14,6 +14,7 @@ struct Cpu {
     using Context = int;
     using Stream = detail::CpuStream*;
     using Event = detail::CpuEvent*;
+    using Graph = detail::CpuGraph*;
     using Function = detail::CpuFunction;
 
     static bool failed(Status const& status) { return status.has_value(); }
@@ -33,7 +34,7 @@ struct Cpu {
     }
 
     static Status waitForStream(Stream stream) {
-        return inOrder(stream, [] {});
+        return stream->inOrder([] {});
     }
 
     /// An event is done once it has been recorded.
@@ -42,7 +43,7 @@ struct Cpu {
     static Status eventIsDone(Event, bool& done) { return give(done, true); }
 
     static Status call(Stream stream, detail::HostCall* call) {
-        return inOrder(stream, [call] { call->run(call); });
+        return stream->inOrder([call] { call->run(call); });
     }
 
     static Status createEvent(Event& event, bool) { return give(event, new detail::CpuEvent); }
@@ -53,7 +54,7 @@ struct Cpu {
     }
 
     static Status record(Event event, Stream stream) {
-        return inOrder(stream, [event] { clock_gettime(CLOCK_MONOTONIC, &event->time); });
+        return stream->inOrder([event] { clock_gettime(CLOCK_MONOTONIC, &event->time); });
     }
 
     static Status elapsed(Event start, Event stop, float& milliseconds) {
@@ -77,11 +78,11 @@ struct Cpu {
     }
 
     static Status copy(Stream stream, void const* from, void* to, Index bytes) {
-        return inOrder(stream, [&] { std::memcpy(to, from, static_cast<std::size_t>(bytes)); });
+        return stream->inOrder([=] { std::memcpy(to, from, static_cast<std::size_t>(bytes)); });
     }
 
     static Status copyBox(Stream stream, detail::BoxCopy const& box) {
-        return inOrder(stream, [&box] {
+        return stream->inOrder([box] {
             for (Index slice = 0; slice < box.slices; ++slice)
                 for (Index row = 0; row < box.rows; ++row)
                     std::memcpy(static_cast<char*>(box.to) + slice * box.toPitch.slice + row * box.toPitch.row,
@@ -89,6 +90,23 @@ struct Cpu {
                                     row * box.fromPitch.row,
                                 static_cast<std::size_t>(box.bytes));
         });
+    }
+
+    static Status zero(Stream stream, void* memory, Index bytes) {
+        return stream->inOrder([=] { std::memset(memory, 0, static_cast<std::size_t>(bytes)); });
+    }
+
+    static Status beginCapture(Stream stream) {
+        stream->beginCapture();
+        return {};
+    }
+
+    static Status endCapture(Stream stream, Graph& graph) { return give(graph, stream->endCapture()); }
+    static Status launchGraph(Graph graph, Stream stream) { return stream->replay(*graph); }
+
+    static Status destroyGraph(Graph graph) {
+        delete graph;
+        return {};
     }
 
     static Status load(void const* entry, std::string_view kernelName, DeviceProperties const& device,
@@ -107,24 +125,18 @@ struct Cpu {
     }
 
     static Status launch(Function const& function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return stream->run(function, shape, parameters, false);
+        return stream->start(function, shape, parameters, false);
     }
 
     static Status launchCooperative(Function const& function, Stream stream, detail::Shape const& shape,
                                     void** parameters) {
-        return stream->run(function, shape, parameters, true);
+        return stream->start(function, shape, parameters, true);
     }
 
 private:
     template <class T>
     static Status give(T& result, T value) {
         result = std::move(value);
-        return {};
-    }
-
-    template <class Action>
-    static Status inOrder(Stream stream, Action const& action) {
-        stream->inOrder(action);
         return {};
     }
 };

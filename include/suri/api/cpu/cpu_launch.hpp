@@ -9,6 +9,17 @@ namespace suri::detail {
 
 class Worker;
 
+/// How a graph copies one parameter. Bytes will not do, since nvcc's lambdas own memory on the host.
+struct ParameterType {
+    void* (*clone)(void const*);
+    void (*destroy)(void*);
+};
+
+template <class T>
+inline constexpr ParameterType parameterTypeOf{
+    [](void const* from) -> void* { return new T(*static_cast<T const*>(from)); },
+    [](void* copy) { delete static_cast<T*>(copy); }};
+
 /// A kernel as compiled for the CPU.
 struct CpuKernel {
     /// Runs on each fiber, for the whole launch.
@@ -20,6 +31,8 @@ struct CpuKernel {
     int rank;
     int fixedThreads;
     Index staticSharedBytes;
+    ParameterType const* parameterTypes;
+    int parameterCount;
 };
 
 /// A kernel on one CPU device.

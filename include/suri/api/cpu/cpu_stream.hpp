@@ -1,6 +1,7 @@
 // A queue on the CPU. It does its work before it returns, one host thread at a time.
 #pragma once
 
+#include <suri/api/cpu/cpu_graph.hpp>
 #include <suri/api/cpu/properties.hpp>
 
 #include <ctime>
@@ -14,15 +15,44 @@ struct CpuEvent {
 
 class CpuStream {
 public:
-    /// Runs `action` after the work that other threads have under way.
+    /// Runs `action` after the work that other threads have under way, or records a copy of it.
     template <class Action>
-    void inOrder(Action const& action) {
+    Problem inOrder(Action const& action) {
+        auto const step = [action](CpuStream&) {
+            action();
+            return Problem{};
+        };
         Lock const lock{mutex_};
-        action();
+        if (!recorded_)
+            return step(*this);
+        recorded_->add(step);
+        return {};
     }
 
-    Problem run(CpuFunction const& function, Shape const& shape, void** parameters, bool cooperative) {
+    Problem start(CpuFunction const& function, Shape const& shape, void** parameters, bool cooperative) {
         Lock const lock{mutex_};
+        if (!recorded_)
+            return run(function, shape, parameters, cooperative);
+        recorded_->add([function, shape, cooperative, kept = KeptParameters{*function.kernel, parameters}](
+                           CpuStream& stream) mutable { return stream.run(function, shape, kept.get(), cooperative); });
+        return {};
+    }
+
+    void beginCapture() { recorded_ = std::make_unique<CpuGraph>(); }
+    CpuGraph* endCapture() { return recorded_.release(); }
+
+    Problem replay(CpuGraph& graph) {
+        Lock const lock{mutex_};
+        return graph.replay(*this);
+    }
+
+    static int blocksPerMultiprocessor(CpuFunction const& function, int threads, Index dynamicBytes) {
+        KernelAttributes const attributes{.staticSharedBytes = function.kernel->staticSharedBytes};
+        return occupancy(*function.device, attributes, threads, dynamicBytes).blocksPerMultiprocessor;
+    }
+
+private:
+    Problem run(CpuFunction const& function, Shape const& shape, void** parameters, bool cooperative) {
         CpuLaunch launch{function, shape, parameters, seed_};
         Index const residentBlocks = function.device->allotment.maxResidentThreads / launch.threads;
         Index const perMultiprocessor = blocksPerMultiprocessor(function, launch.threads, shape.dynamicSharedBytes);
@@ -44,12 +74,6 @@ public:
         return launch.problem();
     }
 
-    static int blocksPerMultiprocessor(CpuFunction const& function, int threads, Index dynamicBytes) {
-        KernelAttributes const attributes{.staticSharedBytes = function.kernel->staticSharedBytes};
-        return occupancy(*function.device, attributes, threads, dynamicBytes).blocksPerMultiprocessor;
-    }
-
-private:
     // Enough grabs to even out slow workers, and few enough that the shared counter costs nothing.
     static constexpr Index grabsPerWorker = 16;
     static constexpr Index mostBlocksPerGrab = 1024;
@@ -58,6 +82,7 @@ private:
     // An order can be repeated only on one thread. Under ThreadSanitizer each worker has dozens of fibers at least.
     Index const mostWorkers_ = seed_ != noSeed ? 1 : underTsan() ? 8 : maxIndex;
     Mutex mutex_;
+    std::unique_ptr<CpuGraph> recorded_;
     WorkerKit kit_;
     std::vector<Arrival*> gridArrivals_;
 };

@@ -98,8 +98,15 @@ struct EntryPoint<Cpu, Kernel, TConfig, Args...> {
     using Accessor = Acc<CpuThread<Kernel, TConfig>>;
 
     static void const* address() {
-        static constexpr CpuKernel kernel{runThreads, sharedNeeds, TConfig::rank, fixedThreadsOf<Kernel>,
-                                          sharedIsDynamic<Kernel> ? 0 : sharedBytesOf<Kernel>};
+        static constexpr ParameterType types[] = {parameterTypeOf<Kernel>, parameterTypeOf<TConfig>,
+                                                  parameterTypeOf<Args>...};
+        static constexpr CpuKernel kernel{runThreads,
+                                          sharedNeeds,
+                                          TConfig::rank,
+                                          fixedThreadsOf<Kernel>,
+                                          sharedIsDynamic<Kernel> ? 0 : sharedBytesOf<Kernel>,
+                                          types,
+                                          2 + sizeof...(Args)};
         return &kernel;
     }
 
@@ -126,8 +133,8 @@ private:
     }
 
     // Flattened, so that the kernel is one loop with its switches, and the accessor never exists in memory.
-    [[noreturn, gnu::flatten]] static void loop(Worker& worker, Held<Kernel> kernel, Held<TConfig> config,
-                                                Held<Args>... args) {
+    [[noreturn]] SURI_DETAIL_FLATTEN static void loop(Worker& worker, Held<Kernel> kernel, Held<TConfig> config,
+                                                      Held<Args>... args) {
         CpuLaunch const& launch = worker.launch();
         Fiber& fiber = worker.fiber();
         while (true) {

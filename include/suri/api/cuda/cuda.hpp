@@ -14,6 +14,7 @@ struct Cuda {
     using Context = CUctx_st*;
     using Stream = cudaStream_t;
     using Event = cudaEvent_t;
+    using Graph = cudaGraphExec_t;
     using Pool = cudaMemPool_t;
     using Function = cudaFunction_t;
 
@@ -121,6 +122,26 @@ struct Cuda {
         auto const parameters = detail::boxParameters<cudaMemcpy3DParms>(box);
         return cudaMemcpy3DAsync(&parameters, stream);
     }
+
+    static Status zero(Stream stream, void* memory, Index bytes) {
+        return cudaMemsetAsync(memory, 0, detail::toSize(bytes), stream);
+    }
+
+    /// Relaxed, since this thread and others may allocate meanwhile.
+    static Status beginCapture(Stream stream) { return cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed); }
+
+    static Status endCapture(Stream stream, Graph& graph) {
+        cudaGraph_t recorded = nullptr;
+        Status status = cudaStreamEndCapture(stream, &recorded);
+        if (failed(status))
+            return status;
+        status = cudaGraphInstantiateWithFlags(&graph, recorded, 0);
+        static_cast<void>(cudaGraphDestroy(recorded));
+        return status;
+    }
+
+    static Status launchGraph(Graph graph, Stream stream) { return cudaGraphLaunch(graph, stream); }
+    static Status destroyGraph(Graph graph) { return cudaGraphExecDestroy(graph); }
 
     static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {

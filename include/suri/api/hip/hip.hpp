@@ -18,6 +18,7 @@ struct Hip {
     using Context = int;
     using Stream = hipStream_t;
     using Event = hipEvent_t;
+    using Graph = hipGraphExec_t;
     using Pool = hipMemPool_t;
     using Function = void const*;
 
@@ -49,6 +50,7 @@ struct Hip {
             suri::max(properties.sharedBytesPerMultiprocessor, properties.sharedBytesPerBlock);
 #endif
         properties.clockKilohertz = native.clockRate;
+        properties.allotment.fullCapture = false;
         return hipSuccess;
     }
 
@@ -131,6 +133,26 @@ struct Hip {
         auto const parameters = detail::boxParameters<hipMemcpy3DParms>(box);
         return hipMemcpy3DAsync(&parameters, stream);
     }
+
+    static Status zero(Stream stream, void* memory, Index bytes) {
+        return hipMemsetAsync(memory, 0, detail::toSize(bytes), stream);
+    }
+
+    /// Relaxed, since this thread and others may allocate meanwhile.
+    static Status beginCapture(Stream stream) { return hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed); }
+
+    static Status endCapture(Stream stream, Graph& graph) {
+        hipGraph_t recorded = nullptr;
+        Status status = hipStreamEndCapture(stream, &recorded);
+        if (failed(status))
+            return status;
+        status = hipGraphInstantiateWithFlags(&graph, recorded, 0);
+        static_cast<void>(hipGraphDestroy(recorded));
+        return status;
+    }
+
+    static Status launchGraph(Graph graph, Stream stream) { return hipGraphLaunch(graph, stream); }
+    static Status destroyGraph(Graph graph) { return hipGraphExecDestroy(graph); }
 
     static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {

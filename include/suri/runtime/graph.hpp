@@ -1,0 +1,95 @@
+#pragma once
+
+#include <suri/runtime/queue_state.hpp>
+
+namespace suri {
+namespace detail {
+
+template <class TApi>
+class GraphState final : public Releasable {
+public:
+    /// Records what this thread queues on `origin` during `function`.
+    static std::shared_ptr<GraphState> capture(QueueState<TApi>& origin, Callback<void> function) {
+        origin.requireLive("capture");
+        auto const recorder = QueueState<TApi>::makeRecorder(origin);
+        auto graph = share(new GraphState{origin.device, recorder->recording});
+        graph->onDevice([&] { return TApi::beginCapture(recorder->stream->native); }, "start a capture");
+
+        Capture const frame{&origin, recorder.get(), innermostCapture};
+        std::exception_ptr failure;
+        innermostCapture = &frame;
+        try {
+            function();
+        } catch (...) {
+            failure = std::current_exception();
+        }
+        innermostCapture = frame.outer;
+
+        auto const end = [&] { return TApi::endCapture(recorder->stream->native, graph->native_); };
+        if (failure) {
+            quietly(origin.device, end);
+            std::rethrow_exception(failure);
+        }
+        graph->onDevice(end, "end a capture");
+        return graph;
+    }
+
+    void launch(QueueState<TApi>& queue) {
+        queue.requireLive("launch a graph");
+        if (&queue.device != &device_)
+            refuse(ErrorKind::invalidArgument, {"a graph runs only on the device that it was captured for."});
+        DeviceScope const scope{device_};
+        recording_->useIn(queue.stream);
+        if (!users_.contains(queue.stream))
+            users_.add(queue.stream);
+        if (auto const status = TApi::launchGraph(native_, queue.stream->native); TApi::failed(status)) {
+            if (!queue.keptFault(status))
+                device_.check(status, "launch a graph");
+            recording_->clearScratch(*queue.stream);
+        }
+        queue.launched("a graph");
+    }
+
+private:
+    GraphState(DeviceState<TApi>& device, std::shared_ptr<Recording<TApi>> recording)
+        : device_{device}, recording_{std::move(recording)} {}
+
+    template <class Call>
+    void onDevice(Call const& call, char const* action) {
+        DeviceScope const scope{device_};
+        device_.check(call(), action);
+    }
+
+    bool release() noexcept override {
+        if (!users_.finished())
+            return false;
+        if (native_ != nullptr)
+            quietly(device_, [&] { return TApi::destroyGraph(native_); });
+        return true;
+    }
+
+    DeviceState<TApi>& device_;
+    std::shared_ptr<Recording<TApi>> recording_;
+    typename TApi::Graph native_ = nullptr;
+    Users<TApi> users_;
+};
+
+} // namespace detail
+
+/// Work that `queue.capture` recorded, for `queue.launch(graph)`. Copies are handles to the same graph. It keeps its
+/// buffers alive, and may be dropped while it runs. Do not run one graph on two queues at once.
+template <class TApi>
+class Graph {
+    friend detail::Access;
+    Graph(detail::Access, std::shared_ptr<detail::GraphState<TApi>> state) : state_{std::move(state)} {}
+
+    std::shared_ptr<detail::GraphState<TApi>> state_;
+
+public:
+    // There is no move, so that no handle is ever empty.
+    Graph(Graph const&) = default;
+    Graph& operator=(Graph const&) = default;
+    ~Graph() = default;
+};
+
+} // namespace suri

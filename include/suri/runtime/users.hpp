@@ -1,0 +1,86 @@
+// The queues that have work on something, so that it can be released once all that work has ended.
+#pragma once
+
+#include <suri/runtime/stream.hpp>
+
+namespace suri::detail {
+
+template <class TApi>
+class Users {
+public:
+    using SharedStream = std::shared_ptr<Stream<TApi>>;
+
+    Users() = default;
+    Users(Users const&) = delete;
+    Users& operator=(Users const&) = delete;
+
+    ~Users() {
+        for (Entry* entry = first_; entry != nullptr;)
+            delete std::exchange(entry, entry->next);
+    }
+
+    bool empty() const { return first_ == nullptr; }
+
+    /// It takes no lock.
+    bool contains(SharedStream const& stream) const {
+        for (Entry const* entry = first_.load(std::memory_order_acquire); entry != nullptr; entry = entry->next)
+            if (entry->key.load(std::memory_order_acquire) == stream.get())
+                return true;
+        return false;
+    }
+
+    [[gnu::cold]] void add(SharedStream const& stream) {
+        Lock const lock{mutex_};
+        // Taking over from a queue that has gone keeps the list short.
+        for (Entry* entry = first_; entry != nullptr; entry = entry->next)
+            if (!entry->stream->isOpen()) {
+                entry->key = stream.get();
+                entry->stream = stream;
+                return;
+            }
+        first_ = new Entry{{stream.get()}, stream, first_};
+    }
+
+    /// Whether all work that the users, and `owner` if there is one, had at the first such call has ended.
+    bool finished(Stream<TApi>* owner = nullptr) noexcept {
+        if (!std::exchange(marked_, true)) {
+            if (owner != nullptr)
+                markEnd(*owner);
+            for (Entry* entry = first_; entry != nullptr; entry = entry->next)
+                markEnd(*entry->stream);
+        }
+        for (; !ends_.empty(); ends_.pop_back()) {
+            // An event that cannot be asked belongs to a device that has faulted, and runs nothing any more.
+            bool done = false;
+            auto& end = *ends_.back();
+            if (quietly(end.device, [&] { return TApi::eventIsDone(end.native, done); }) && !done)
+                return false;
+        }
+        return true;
+    }
+
+private:
+    struct Entry {
+        std::atomic<Stream<TApi>*> key; ///< `stream`, for reading without the lock.
+        SharedStream stream;
+        Entry* next;
+    };
+
+    void markEnd(Stream<TApi>& stream) noexcept {
+        stream.ifOpen([&] {
+            bool const marked = quietly(stream.device, [&] {
+                ends_.push_back(EventState<TApi>::record(stream.device, stream.native, false));
+                return typename TApi::Status{};
+            });
+            if (!marked)
+                quietly(stream.device, [&] { return TApi::waitForStream(stream.native); });
+        });
+    }
+
+    std::atomic<Entry*> first_{nullptr};
+    Mutex mutex_;
+    bool marked_ = false;
+    std::vector<std::shared_ptr<EventState<TApi>>> ends_;
+};
+
+} // namespace suri::detail
