@@ -1,0 +1,152 @@
+// One pass over tiles, in which each learns the total of all tiles before it.
+//
+// The usual decoupled look-back stops at whichever prefix happens to be ready, so its rounding differs from run to run.
+// Here the sum has a fixed shape. Tiles form groups of 32 and groups form spans of 32, and what precedes a tile is
+//
+//     the prefix up to its span  +  the earlier groups of its span  +  the earlier tiles of its group.
+//
+// Three warps fetch these at once. The last tile of a group posts the group's total, which needs only the group's own
+// tiles, so the only chain of waits runs from span to span: one link in 1024 tiles.
+//
+// Waiting for the slowest of hundreds of earlier loads would leave the memory idle. So a block has two tiles under way:
+// it parks one in shared memory, reads and posts the next, and only then asks what came before the first.
+#pragma once
+
+#include <suri/algorithm/board.hpp>
+#include <suri/kernel/warp.hpp>
+
+namespace suri::detail {
+
+template <class T, int threads, bool ordersMemory>
+class LookBack {
+    static constexpr int fanOut = 32;
+    static constexpr int parts = 3;
+    static constexpr int maxWarps = (threads + minWarpSize - 1) / minWarpSize;
+
+public:
+    struct Shared {
+        Storage<T> warpTotals[2][maxWarps]; ///< Of the parked tile and of the next, in turn.
+        Storage<Maybe<T>> before[parts];
+    };
+
+    static constexpr Index scratchBytes(Index tiles) {
+        return Board<T, ordersMemory>::bytesFor(tiles + tiles / fanOut + tiles / fanOut / fanOut);
+    }
+
+    /// With fewer blocks than tiles, each block draws until it gets a ticket past the end.
+    LookBack(void* scratch, Index tiles, Index blocks)
+        : board_{scratch, blocks == tiles ? tiles : tiles + blocks}, tiles_{static_cast<unsigned>(tiles)} {}
+
+    /// Has the block do its tiles. `read(tile)` gives the total of the calling warp's part, in all its lanes. `park()`
+    /// moves what was read to shared memory. `write(tile, before)` gets the total of everything before the warp's part,
+    /// and finds that part parked.
+    template <class Acc, class Op, class Read, class Park, class Write>
+    SURI_FN SURI_DETAIL_INLINE void run(Acc const& acc, Shared& shared, Op const& op, Read const& read,
+                                        Park const& park, Write const& write) const {
+        bool const draws = acc.block.rank() == 0 && tiles_ > 1;
+        bool const repeats = acc.grid.blocks() != tiles_;
+        Ticket drawn = draws ? board_.draw() : Ticket{};
+        Ticket parked{tiles_, 0};
+        for (int turn = 0;; turn ^= 1) {
+            Ticket const next = acc.block.broadcast(draws ? board_.settle(drawn) : drawn, 0);
+            if (next.number < tiles_)
+                post(acc, shared.warpTotals[turn], next, read(Index{next.number}), op);
+            drawn = {tiles_, 0};
+
+            bool const waiting = parked.number < tiles_;
+            Maybe<T> const before =
+                waiting ? precede(acc, shared, shared.warpTotals[turn ^ 1], parked, op) : Maybe<T>{};
+            // The stores hide the ticket's latency. Drawn any earlier, it would keep later tiles waiting.
+            if (draws && repeats && next.number < tiles_)
+                drawn = board_.draw();
+            if (waiting)
+                write(Index{parked.number}, before);
+            if (next.number >= tiles_)
+                return;
+            park();
+            parked = next;
+        }
+    }
+
+private:
+    template <class Acc>
+    SURI_FN SURI_DETAIL_INLINE static int warpOf(Acc const& acc) {
+        return acc.block.rank() / acc.warp.width();
+    }
+
+    template <class Acc>
+    SURI_FN SURI_DETAIL_INLINE static int warpsOf(Acc const& acc) {
+        return (threads + acc.warp.width() - 1) / acc.warp.width();
+    }
+
+    template <class Acc, class Op>
+    SURI_FN SURI_DETAIL_INLINE static Maybe<T> firstWarps(Acc const& acc, Storage<T>* warpTotals, int count,
+                                                          Op const& op) {
+        Maybe<T> result;
+        SURI_DETAIL_UNROLL
+        for (int warp = 0; warp < warpsOf(acc); ++warp)
+            if (warp < count)
+                result.append(warpTotals[warp].get(), op);
+        return result;
+    }
+
+    template <class Acc, class Op>
+    SURI_FN SURI_DETAIL_INLINE void post(Acc const& acc, Storage<T>* warpTotals, Ticket ticket, T const& warpTotal,
+                                         Op const& op) const {
+        if (acc.warp.rank() == 0)
+            warpTotals[warpOf(acc)].get() = warpTotal;
+        acc.block.sync();
+        if (acc.block.rank() == threads - 1 && tiles_ > 1)
+            board_.post(ticket.number, *firstWarps(acc, warpTotals, maxWarps, op), ticket.epoch);
+    }
+
+    template <class Acc, class Op>
+    SURI_FN SURI_DETAIL_INLINE Maybe<T> precede(Acc const& acc, Shared& shared, Storage<T>* warpTotals, Ticket ticket,
+                                                Op const& op) const {
+        Maybe<T> before;
+        if (tiles_ > 1) {
+            for (int part = warpOf(acc); part < parts; part += warpsOf(acc))
+                fetch(acc, shared, warpTotals, ticket, part, op);
+            acc.block.sync();
+            for (int part = parts - 1; part >= 0; --part)
+                before.append(shared.before[part].get(), op);
+        }
+        if (acc.block.rank() == 0 && (ticket.number + 1) % (fanOut * fanOut) == 0)
+            board_.post(firstSpanSlot() + ticket.number / (fanOut * fanOut),
+                        before.then(*firstWarps(acc, warpTotals, maxWarps, op), op), ticket.epoch);
+        before.append(firstWarps(acc, warpTotals, warpOf(acc), op), op);
+        return before;
+    }
+
+    /// One warp fetches one part: 0 for the tiles, 1 for the groups, 2 for the prefix up to the span.
+    template <class Acc, class Op>
+    SURI_FN SURI_DETAIL_INLINE void fetch(Acc const& acc, Shared& shared, Storage<T>* warpTotals, Ticket ticket,
+                                          int part, Op const& op) const {
+        unsigned const group = ticket.number / fanOut;
+        unsigned const span = group / fanOut;
+        auto const count = static_cast<int>(part == 0   ? ticket.number % fanOut
+                                            : part == 1 ? group % fanOut
+                                                        : suri::min(span, 1U));
+        Index const end = part == 0 ? ticket.number : part == 1 ? firstGroupSlot() + group : firstSpanSlot() + span;
+
+        int const run = (fanOut + acc.warp.size() - 1) / acc.warp.size();
+        int const skipped = acc.warp.rank() * run;
+        Maybe<T> const own =
+            board_.template collect<1>(end - count + skipped, suri::min(run, count - skipped), ticket.epoch, op);
+        Maybe<T> const all = acc.warp.reduce(own, OnMaybes<Op>{op});
+        if (acc.warp.rank() != 0)
+            return;
+        if (part == 0 && count == fanOut - 1)
+            board_.post(firstGroupSlot() + group, all.then(*firstWarps(acc, warpTotals, maxWarps, op), op),
+                        ticket.epoch);
+        shared.before[part].get() = all;
+    }
+
+    SURI_FN SURI_DETAIL_INLINE Index firstGroupSlot() const { return tiles_; }
+    SURI_FN SURI_DETAIL_INLINE Index firstSpanSlot() const { return firstGroupSlot() + tiles_ / fanOut; }
+
+    Board<T, ordersMemory> board_;
+    unsigned tiles_;
+};
+
+} // namespace suri::detail

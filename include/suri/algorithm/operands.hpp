@@ -1,0 +1,113 @@
+// The checks and choices that all algorithms make on the host.
+#pragma once
+
+#include <suri/algorithm/tiling.hpp>
+#include <suri/runtime/queue.hpp>
+
+namespace suri::detail {
+
+/// A buffer or a view. Containers are out, since a GPU cannot reach them.
+template <class T>
+concept DeviceArray = isBuffer<std::remove_cvref_t<T>> || AnyView<std::remove_cvref_t<T>>;
+
+template <DeviceArray T>
+using ElementIn = std::remove_const_t<typename ViewOf<T>::Element>;
+
+template <class T>
+concept WritableArray = DeviceArray<T> && !std::is_const_v<typename ViewOf<T>::Element>;
+
+/// The elements of a buffer or view on one axis, as `Element`: its own type, or that made const.
+template <class Element, class Array>
+auto flattened(char const* algorithm, Array& array) {
+    auto const view = asView(array);
+    if (leastAxis(view.extent()) < 0 || (!view.empty() && !isDense(view)))
+        refuse(ErrorKind::invalidArgument, {algorithm, " cannot take the view of ", view.extent(), " with strides ",
+                                            view.strides(), ": its elements must lie side by side."});
+    View<Element> const flat{view.data(), view.size()};
+    if constexpr (isBufferView<ViewOf<Array>>)
+        return Access::make<BufferView<typename ViewOf<Array>::Api, Element>>(flat, Access::stateOf(view));
+    else
+        return flat;
+}
+
+template <class Array>
+auto input(char const* algorithm, Array& array) {
+    return flattened<ElementIn<Array> const>(algorithm, array);
+}
+
+template <class Array>
+auto output(char const* algorithm, Array& array) {
+    return flattened<ElementIn<Array>>(algorithm, array);
+}
+
+template <class In, class Out>
+void requireSameExtent(char const* algorithm, In const& in, Out const& out) {
+    bool same = in.size() == out.size();
+    if constexpr (In::rank == Out::rank)
+        same = in.extent() == out.extent();
+    if (!same)
+        refuse(ErrorKind::invalidArgument, {algorithm, " was given ", in.extent(), " elements to read and ",
+                                            out.extent(), " to write: the extents must match. Use a subview."});
+}
+
+enum class InPlace : bool { refused, allowed };
+
+template <class In, class Out>
+void requireApart(char const* algorithm, View<In> const& in, View<Out> const& out, InPlace inPlace) {
+    auto const read = reinterpret_cast<Index>(in.data());
+    auto const written = reinterpret_cast<Index>(out.data());
+    bool const meet = !in.empty() && !out.empty() && read < written + out.size() * Index{sizeof(Out)} &&
+                      written < read + in.size() * Index{sizeof(In)};
+    if (meet && !(inPlace == InPlace::allowed && read == written && sizeof(In) == sizeof(Out)))
+        refuse(ErrorKind::invalidArgument,
+               {algorithm, "'s output overlaps its input",
+                inPlace == InPlace::allowed ? ". They may be the very same elements, or else must be apart." : "."});
+}
+
+template <class T>
+void requireOneElement(char const* algorithm, View<T> const& result) {
+    if (result.size() != 1)
+        refuse(ErrorKind::invalidArgument,
+               {algorithm, " leaves one value, and was given ", result.size(), " elements for it. Use a subview."});
+}
+
+template <class TApi>
+auto scratchOf(Queue<TApi> const& queue, Index bytes) {
+    return Access::stateOf(queue)->current().scratch(bytes);
+}
+
+/// Calls `function(tiling)` with the tiling for the queue's device.
+template <class TApi, class Function>
+void withTiling(Queue<TApi> const& queue, Function const& function) {
+    if constexpr (std::is_same_v<TApi, Cuda>)
+        function(NvidiaTiling{});
+    else if constexpr (!std::is_same_v<TApi, Cpu>)
+        function(AmdTiling{});
+    else if (queue.device().properties().simulated)
+        function(SimulatedTiling{});
+    else
+        function(CpuTiling{});
+}
+
+/// Runs `algorithm(result)` on a buffer of one T, and waits for that.
+template <class T, class TApi, class Algorithm>
+T awaitResult(Queue<TApi> const& queue, Algorithm const& algorithm) {
+    auto result = suri::alloc<T>(queue, 1);
+    algorithm(result);
+    return queue.download(result)[0];
+}
+
+/// Launches a kernel whose last parameter is a `TLookBack`, with as many blocks as fit at once.
+template <class TLookBack, class TApi, class Kernel, class... Args>
+void launchOverTiles(Queue<TApi> const& queue, Index tiles, Kernel const& kernel, Args const&... args) {
+    auto const scratch = scratchOf(queue, TLookBack::scratchBytes(tiles));
+    Index blocks = tiles;
+    if (tiles > queue.device().properties().multiprocessors) {
+        auto const planned =
+            suri::plan(queue.device(), WorkDiv{1, Kernel::block}, kernel, args..., TLookBack{nullptr, 1, 1});
+        blocks = suri::clamp(planned.maxActiveBlocks, 1, tiles);
+    }
+    queue.launch(WorkDiv{blocks, Kernel::block}, kernel, args..., TLookBack{scratch->data(), tiles, blocks});
+}
+
+} // namespace suri::detail

@@ -1,0 +1,172 @@
+// Reduce, in one launch. Each warp walks a stretch of the input, each block posts what its warps found, and the
+// block that finishes last combines the posts. The stretches depend only on the size and the device, and are combined
+// in order, so the bits are the same on every run and the operation need not commute.
+#pragma once
+
+#include <suri/algorithm/board.hpp>
+#include <suri/algorithm/operands.hpp>
+
+namespace suri {
+namespace detail {
+
+struct Unchanged {
+    template <class T>
+    SURI_FN T operator()(T const& value) const {
+        return value;
+    }
+};
+
+template <class Tiling, class In, class T>
+struct Reduce {
+    static constexpr Vec block{Tiling::reduceThreads};
+    static constexpr int width = packWidth<In>;
+    static constexpr int rows = packsIn<Tiling::stepBytes, In>;
+    static constexpr int stepItems = rows * width; ///< Of one thread.
+    static constexpr int postsPerThread = 4;       ///< What the last block fetches at once.
+    using Posts = Board<T, Tiling::ordersMemory>;
+
+    /// A block's stretch has `steps` steps.
+    template <class Op, class Function>
+    SURI_FN void operator()(auto const& acc, View<In const> in, T const& init, Op const& op, Function const& function,
+                            View<T> out, Index steps, Posts posts) const {
+        auto const blocks = static_cast<int>(acc.grid.blocks());
+        bool const leader = acc.block.rank() == 0;
+        Ticket ticket{0, leader && blocks > 1 ? posts.epoch() : 0};
+
+        Maybe<T> total = acc.block.reduce(walkStretch(acc, in, op, function, steps), OnMaybes<Op>{op});
+        if (blocks > 1) {
+            if (leader) {
+                posts.post(acc.grid.block(), *total, ticket.epoch);
+                ticket = posts.settle(posts.draw());
+            }
+            ticket = acc.block.broadcast(ticket, 0);
+            if (static_cast<int>(ticket.number) != blocks - 1)
+                return;
+            int const run = (blocks + Tiling::reduceThreads - 1) / Tiling::reduceThreads;
+            int const first = acc.block.rank() * run;
+            total = posts.template collect<postsPerThread>(first, suri::min(run, blocks - first), ticket.epoch, op);
+            total = acc.block.reduce(total, OnMaybes<Op>{op});
+        }
+        if (leader)
+            out[0] = total.present ? static_cast<T>(op(init, *total)) : init;
+    }
+
+private:
+    /// Whether the operands may be swapped, so that lanes need not meet until the end.
+    template <class Op>
+    static constexpr bool anyOrder = Commutes<Op, T> || (isSame<Op, Plus> && Real<T>);
+
+    /// This thread's part of its warp's stretch. The parts of a block, in rank order, combine to its total.
+    template <class Op, class Function>
+    SURI_FN SURI_DETAIL_INLINE static Maybe<T> walkStretch(auto const& acc, View<In const> in, Op const& op,
+                                                           Function const& function, Index steps) {
+        int const lane = acc.warp.rank();
+        int const lanes = acc.warp.size();
+        Index first = (acc.grid.rank() - lane) * steps * stepItems;
+        Index const end = suri::min(first + lanes * steps * stepItems, in.size());
+        bool const aligned = packsAlign<width>(in.data());
+
+        Maybe<T> own;
+        for (; first + lanes * stepItems <= end; first += lanes * stepItems) {
+            Uninitialized<Bundle<In, width>> loaded[rows];
+            loadRows(loaded, in.data() + first + lane * width, lanes * width, aligned);
+            own.append(combineRows(acc, loaded, op, function), op);
+        }
+
+        Maybe<T> rest;
+        for (Index i = first + lane * stepItems; i < suri::min(first + (lane + 1) * stepItems, end); ++i)
+            rest.append(static_cast<T>(function(in[i])), op);
+        if (!anyOrder<Op> && lane != 0)
+            own.present = false;
+        own.append(rest, op);
+        return own;
+    }
+
+    /// Where order matters, the warp's total for the step; otherwise just the thread's.
+    template <class Op, class Function>
+    SURI_FN SURI_DETAIL_INLINE static T combineRows(auto const& acc, Uninitialized<Bundle<In, width>> const* loaded,
+                                                    Op const& op, Function const& function) {
+        auto const item = [&](int row, int k) { return static_cast<T>(function(loaded[row].value[k])); };
+        Maybe<T> result;
+        if constexpr (anyOrder<Op>) {
+            // Down the columns, which a CPU does with vectors.
+            T columns[width];
+            SURI_DETAIL_UNROLL
+            for (int k = 0; k < width; ++k)
+                columns[k] = item(0, k);
+            SURI_DETAIL_UNROLL
+            for (int row = 1; row < rows; ++row)
+                for (int k = 0; k < width; ++k)
+                    columns[k] = op(columns[k], item(row, k));
+            SURI_DETAIL_UNROLL
+            for (int k = 0; k < width; ++k)
+                result.append(columns[k], op);
+        } else {
+            SURI_DETAIL_UNROLL
+            for (int row = 0; row < rows; ++row) {
+                T pack = item(row, 0);
+                for (int k = 1; k < width; ++k)
+                    pack = static_cast<T>(op(pack, item(row, k)));
+                result.append(acc.warp.reduce(pack, op), op);
+            }
+        }
+        return *result;
+    }
+};
+
+template <class Tiling, class TApi, class In, class Op, class Function, class Out>
+void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element const& init, Op const& op,
+                  Function const& function, Out const& out) {
+    using Kernel = Reduce<Tiling, std::remove_const_t<typename In::Element>, typename Out::Element>;
+    Index const blockItems = Tiling::reduceThreads * Kernel::stepItems;
+    // On the CPU a block has to pay for waking a thread.
+    Index const fewestSteps = Tiling::reduceThreads == 1 ? 4 * Tiling::tileBytes / Tiling::stepBytes : 1;
+    Index const steps = suri::max(ceilDiv(in.size(), Tiling::reduceBlocks * blockItems), fewestSteps);
+    Index const blocks = suri::max(ceilDiv(in.size(), steps * blockItems), 1);
+
+    auto const scratch = scratchOf(queue, Kernel::Posts::bytesFor(blocks));
+    queue.launch(WorkDiv{blocks, Tiling::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
+                 typename Kernel::Posts{scratch->data(), blocks});
+}
+
+/// As in the standard library the sum has the type of `init`, except that an integer does not truncate wider numbers.
+template <class Init, class Item>
+struct SumOf : Identity<Init> {};
+template <Number Init, Number Item>
+struct SumOf<Init, Item> : Identity<std::common_type_t<Init, Item>> {};
+
+} // namespace detail
+
+/// Leaves `init` and all `function(in[i])`, combined in order by `op`, in the one element of `out`.
+template <class TApi, detail::DeviceArray In, class Op, class Function, detail::WritableArray Out>
+void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> const& init, Op const& op,
+                     Function const& function, Out&& out) {
+    constexpr char const* name = std::is_same_v<Function, detail::Unchanged> ? "suri::reduce" : "suri::transformReduce";
+    auto const from = detail::input(name, in);
+    auto const to = detail::output(name, out);
+    detail::requireOneElement(name, to);
+    detail::requireApart(name, from, to, detail::InPlace::refused);
+    detail::withTiling(
+        queue, [&]<class Tiling>(Tiling) { detail::launchReduce<Tiling>(queue, from, init, op, function, to); });
+}
+
+/// The same, which waits and returns the value, in the type of `init`.
+template <class TApi, detail::DeviceArray In, class T, class Op, class Function>
+T transformReduce(Queue<TApi> const& queue, In&& in, T const& init, Op const& op, Function const& function) {
+    return detail::awaitResult<T>(queue, [&](auto& out) { suri::transformReduce(queue, in, init, op, function, out); });
+}
+
+/// Leaves `init` and all of `in`, combined in order by `op`, in the one element of `out`.
+template <class TApi, detail::DeviceArray In, class Op, detail::WritableArray Out>
+void reduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> const& init, Op const& op, Out&& out) {
+    suri::transformReduce(queue, in, init, op, detail::Unchanged{}, out);
+}
+
+/// The same, which waits and returns the value: in the type of `init`, or of the elements if they are wider numbers.
+template <class TApi, detail::DeviceArray In, class Init, class Op = detail::Plus>
+auto reduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op = {}) {
+    using T = typename detail::SumOf<Init, detail::ElementIn<In>>::Type;
+    return suri::transformReduce(queue, in, static_cast<T>(init), op, detail::Unchanged{});
+}
+
+} // namespace suri

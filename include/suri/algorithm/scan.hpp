@@ -1,0 +1,163 @@
+// Scan, in one launch and one pass. A block loads a tile into its registers and scans it there. Once look_back.hpp has
+// told it what came before, it adds that and stores. A warp's part of the tile is rows of one 16-byte pack a lane, so
+// loads and stores coalesce without a trip through shared memory.
+#pragma once
+
+#include <suri/algorithm/look_back.hpp>
+#include <suri/algorithm/operands.hpp>
+
+namespace suri {
+namespace detail {
+
+template <class Tiling, class In, class T, bool exclusive>
+struct Scan {
+    static constexpr int threads = threadsPerTile<Tiling, In, T>;
+    static constexpr int width = packWidth<In, T>;
+    static constexpr int rows = suri::max(itemsPerTile<Tiling, In, T> / threads / width, 1);
+    static constexpr Index tileItems = threads * rows * width;
+
+    static constexpr Vec block{threads};
+    static constexpr int minBlocksPerMultiprocessor = Tiling::minBlocks;
+
+    using Tiles = LookBack<T, threads, Tiling::ordersMemory>;
+    using Row = Uninitialized<Bundle<T, width>>;
+
+    struct Shared {
+        typename Tiles::Shared tiles;
+        Row parked[rows][threads]; ///< A thread reads only what it parked itself.
+    };
+
+    template <class Op>
+    SURI_FN void operator()(auto const& acc, View<In const> in, View<T> out, Maybe<T> const& init, Op const& op,
+                            Tiles const& tiles) const {
+        int const lane = acc.warp.rank();
+        int const stride = acc.warp.size() * width;
+        int const offset = ((acc.block.rank() - lane) * rows + lane) * width;
+        auto const itemsFrom = [&](Index tile) {
+            return static_cast<int>(suri::min(in.size() - tile * tileItems, +tileItems));
+        };
+
+        Row values[rows];
+        auto const read = [&](Index tile) {
+            load(values, in.data() + tile * tileItems, itemsFrom(tile), offset, stride);
+            return scanWarp(acc, values, op);
+        };
+        auto& parked = acc.shared().parked;
+        auto const park = [&] {
+            SURI_DETAIL_UNROLL
+            for (int row = 0; row < rows; ++row)
+                parked[row][acc.block.rank()] = values[row];
+        };
+        auto const write = [&](Index tile, Maybe<T> const& earlier) {
+            Maybe<T> before = exclusive ? init : earlier;
+            if constexpr (exclusive)
+                before.append(earlier, op);
+            auto const finished = [&](int row) {
+                auto pack = parked[row][acc.block.rank()].value;
+                for (int k = 0; k < width; ++k)
+                    pack[k] = before.then(pack[k], op);
+                if (exclusive && row == 0 && lane == 0)
+                    pack[0] = *before;
+                return pack;
+            };
+            store(finished, out.data() + tile * tileItems, itemsFrom(tile), offset, stride);
+        };
+        tiles.run(acc, acc.shared().tiles, op, read, park, write);
+    }
+
+private:
+    /// The last tile is filled up with its last element, which changes no result that is stored.
+    SURI_FN SURI_DETAIL_INLINE static void load(Row* values, In const* tile, int items, int offset, int stride) {
+        if (items == tileItems && packsAlign<width>(tile)) {
+            SURI_DETAIL_UNROLL
+            for (int row = 0; row < rows; ++row) {
+                auto const loaded = Bundle<In, width>::at(tile + offset + row * stride);
+                for (int k = 0; k < width; ++k)
+                    values[row].value[k] = static_cast<T>(loaded[k]);
+            }
+        } else {
+            In const last = tile[items - 1];
+            SURI_DETAIL_UNROLL
+            for (int row = 0; row < rows; ++row)
+                for (int k = 0; k < width; ++k)
+                    values[row].value[k] =
+                        static_cast<T>(row * stride + k < items - offset ? (tile + offset)[row * stride + k] : last);
+        }
+    }
+
+    template <class PackOf>
+    SURI_FN SURI_DETAIL_INLINE static void store(PackOf const& packOf, T* tile, int items, int offset, int stride) {
+        if (items == tileItems && packsAlign<width>(tile)) {
+            SURI_DETAIL_UNROLL
+            for (int row = 0; row < rows; ++row)
+                Bundle<T, width>::at(tile + offset + row * stride) = packOf(row);
+        } else {
+            for (int row = 0; row < rows && offset + row * stride < items; ++row) {
+                auto const pack = packOf(row);
+                for (int k = 0; k < width; ++k)
+                    if (offset + row * stride + k < items)
+                        tile[offset + row * stride + k] = pack[k];
+            }
+        }
+    }
+
+    /// Scans the warp's part and gives its total. An exclusive scan has nothing to put in the part's first element.
+    template <class Op>
+    SURI_FN SURI_DETAIL_INLINE static T scanWarp(auto const& acc, Row* values, Op const& op) {
+        Maybe<T> rowsBefore;
+        SURI_DETAIL_UNROLL
+        for (int row = 0; row < rows; ++row) {
+            auto& pack = values[row].value;
+            for (int k = 1; k < width; ++k)
+                pack[k] = static_cast<T>(op(pack[k - 1], pack[k]));
+            T const scanned = acc.warp.inclusiveScan(pack[width - 1], op);
+            T const lanesBefore = acc.warp.shuffleUp(scanned, 1);
+
+            Maybe<T> before = rowsBefore;
+            if (acc.warp.rank() > 0)
+                before.append(lanesBefore, op);
+            for (int k = width - 1; k >= (exclusive ? 1 : 0); --k)
+                pack[k] = before.then(pack[exclusive ? k - 1 : k], op);
+            if (exclusive && before.present)
+                pack[0] = *before;
+            rowsBefore.append(acc.warp.shuffle(scanned, acc.warp.size() - 1), op);
+        }
+        return *rowsBefore;
+    }
+};
+
+template <bool exclusive, class Tiling, class TApi, class In, class Out, class Op>
+void launchScan(Queue<TApi> const& queue, In const& in, Out const& out, Maybe<typename Out::Element> const& init,
+                Op const& op) {
+    using Kernel = Scan<Tiling, std::remove_const_t<typename In::Element>, typename Out::Element, exclusive>;
+    if (!in.empty())
+        launchOverTiles<typename Kernel::Tiles>(queue, ceilDiv(in.size(), Kernel::tileItems), Kernel{}, in, out, init,
+                                                op);
+}
+
+template <bool exclusive, class TApi, class In, class Out, class Op>
+void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> const& init, Op const& op) {
+    constexpr char const* name = exclusive ? "suri::exclusiveScan" : "suri::inclusiveScan";
+    requireSameExtent(name, asView(in), asView(out));
+    auto const from = input(name, in);
+    auto const to = output(name, out);
+    requireApart(name, from, to, InPlace::allowed);
+    withTiling(queue, [&]<class Tiling>(Tiling) { launchScan<exclusive, Tiling>(queue, from, to, init, op); });
+}
+
+} // namespace detail
+
+/// Sets `out[i]` to `in[0]` up to `in[i]`, combined in order by `op` in the type of `out`. The two may be the same.
+template <class TApi, detail::DeviceArray In, detail::WritableArray Out, class Op = detail::Plus>
+void inclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, Op const& op = {}) {
+    detail::scan<false>(queue, in, out, {}, op);
+}
+
+/// Sets `out[i]` to `init` and `in[0]` up to `in[i - 1]`, combined in the same way.
+template <class TApi, detail::DeviceArray In, detail::WritableArray Out, class Op = detail::Plus>
+void exclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, detail::ElementIn<Out> const& init,
+                   Op const& op = {}) {
+    detail::scan<true>(queue, in, out, detail::Maybe{init}, op);
+}
+
+} // namespace suri

@@ -1,0 +1,78 @@
+// Transform. Where all arrays reach a 16-byte boundary at the same element, the middle moves in packs and the two ends
+// one by one. Otherwise all of it moves one by one.
+#pragma once
+
+#include <suri/algorithm/maybe.hpp>
+#include <suri/algorithm/operands.hpp>
+
+namespace suri {
+namespace detail {
+
+template <class Out, class... Ins>
+struct Transform {
+    static constexpr int width = packWidth<Out, Ins...>;
+
+    /// The packs start at element `head`.
+    template <class Function>
+    SURI_FN void operator()(auto const& acc, Function const& function, Index head, Index packs, View<Out> out,
+                            View<Ins const>... ins) const {
+        for (Index const pack : acc.grid.each(packs)) {
+            Index const i = head + pack * width;
+            Bundle<Out, width>::at(out.data() + i) = apply(function, Bundle<Ins, width>::at(ins.data() + i)...);
+        }
+        for (Index const single : acc.grid.each(out.size() - packs * width)) {
+            Index const i = single < head ? single : single + packs * width;
+            out[i] = static_cast<Out>(function(ins[i]...));
+        }
+    }
+
+private:
+    template <class Function>
+    SURI_FN SURI_DETAIL_INLINE static Bundle<Out, width> apply(Function const& function, Bundle<Ins, width>... ins) {
+        Uninitialized<Bundle<Out, width>> result;
+        SURI_DETAIL_UNROLL
+        for (int k = 0; k < width; ++k)
+            result.value[k] = static_cast<Out>(function(ins[k]...));
+        return result.value;
+    }
+};
+
+template <class TApi, class Function, class Out, class... Ins>
+void transformFlat(Queue<TApi> const& queue, Function const& function, Out const& out, Ins const&... ins) {
+    (requireApart("suri::transform", ins, out, InPlace::allowed), ...);
+    using Kernel = Transform<typename Out::Element, std::remove_const_t<typename Ins::Element>...>;
+    constexpr int width = Kernel::width;
+
+    Index head = 0;
+    while (head < suri::min(width, out.size()) && !packsAlign<width>(out.data() + head))
+        ++head;
+    bool const aligned = packsAlign<width>(out.data() + head) && (packsAlign<width>(ins.data() + head) && ...);
+    Index const packs = aligned ? (out.size() - head) / width : 0;
+    Index const items = suri::max(packs, out.size() - packs * width);
+    // A GPU streams fastest with one pack for each thread.
+    auto const division = std::is_same_v<TApi, Cpu> || !aligned ? over(items) : over(items).perThread(1);
+    queue.launch(division, Kernel{}, function, head, packs, out, ins...);
+}
+
+template <class TApi, class Arguments, std::size_t... inputs>
+void transformArrays(Queue<TApi> const& queue, Arguments const& arguments, std::index_sequence<inputs...>) {
+    constexpr char const* name = "suri::transform";
+    auto& out = std::get<sizeof...(inputs)>(arguments);
+    (requireSameExtent(name, asView(std::get<inputs>(arguments)), asView(out)), ...);
+    transformFlat(queue, std::get<sizeof...(inputs) + 1>(arguments), output(name, out),
+                  input(name, std::get<inputs>(arguments))...);
+}
+
+} // namespace detail
+
+/// `transform(queue, in..., out, function)` sets `out[i] = function(in[i]...)`. The output may be one of the inputs.
+template <class TApi, class... Args>
+void transform(Queue<TApi> const& queue, Args&&... args) {
+    constexpr bool shaped =
+        sizeof...(Args) >= 2 && (0 + ... + (detail::DeviceArray<Args> ? 1 : 0)) == sizeof...(Args) - 1;
+    static_assert(shaped, "suri::transform takes a queue, buffers or views to read, one to write, and a function");
+    if constexpr (shaped)
+        detail::transformArrays(queue, std::tie(args...), std::make_index_sequence<sizeof...(Args) - 2>{});
+}
+
+} // namespace suri
