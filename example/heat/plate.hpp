@@ -14,8 +14,8 @@ template <class TApi>
 class Plate {
 public:
     /// `temperatures` must be finite, and holds the rows of `extent` one after another.
-    Plate(suri::Queue<TApi> queue, std::vector<float> const& temperatures, suri::Vec<2> extent)
-        : queue_{std::move(queue)}, extent_{extent}, current_{paddedZeros()}, spare_{paddedZeros()} {
+    Plate(suri::Queue<TApi> const& queue, std::vector<float> const& temperatures, suri::Vec<2> extent)
+        : queue_{queue}, extent_{extent}, current_{paddedZeros()}, spare_{paddedZeros()} {
         queue_.copy(suri::View{temperatures.data(), extent}, current_.subview({0, 0}, extent));
     }
 

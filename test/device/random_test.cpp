@@ -119,7 +119,7 @@ SURI_FN void drawStream(Draw draw, Index stream, View<T> out) {
 struct DrawStreams {
     template <class Draw, class T>
     SURI_FN void operator()(auto const& acc, Draw draw, View<T> out) const {
-        for (Index const stream : acc.grid.each(streams))
+        for (Index const stream : acc.grid.each(out.size() / draws))
             drawStream(draw, stream, out);
     }
 };
