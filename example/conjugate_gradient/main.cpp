@@ -1,4 +1,4 @@
-// Solves A x = ones in one cooperative launch. The kernel is in solver.hpp.
+// Solves A x = ones in one cooperative launch. The kernel is in kernel.hpp.
 
 #include <conjugate_gradient/problem.hpp>
 #include <conjugate_gradient/solver.hpp>
@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstdio>
 #include <exception>
-#include <sstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -34,57 +33,17 @@ struct Solution {
 
 Solution solve(auto device, example::Problem const& problem) {
     suri::Queue queue{device};
-    suri::Index const rows = problem.a.rows();
-    auto rowOffsets = queue.upload(problem.a.rowOffsets);
-    auto columns = queue.upload(problem.a.columns);
-    auto values = queue.upload(problem.a.values);
-    auto inverseDiagonal = queue.upload(problem.inverseDiagonal);
-    auto b = queue.upload(problem.b);
-    auto x = suri::alloc<double>(queue, rows);
-    auto r = suri::alloc<double>(queue, rows);
-    auto z = suri::alloc<double>(queue, rows);
-    auto p = suri::alloc<double>(queue, rows);
-    auto q = suri::alloc<double>(queue, rows);
-    auto outcome = suri::alloc<example::Outcome>(queue, 1);
-
-    example::ConjugateGradient const kernel{
-        .tolerance = tolerance,
-        .maxIterations = 1000 + (10 * rows), // exact arithmetic needs at most one a row; rounding, a few times more
-        .a = {rowOffsets.view(), columns.view(), values.view()},
-        .inverseDiagonal = inverseDiagonal.view(),
-        .b = b.view(),
-        .x = x.view(),
-        .r = r.view(),
-        .z = z.view(),
-        .p = p.view(),
-        .q = q.view(),
-    };
-    suri::Task const task{suri::over(rows), kernel, outcome};
-    std::printf("plan: %s\n", suri::toString(suri::plan(device, task)).c_str());
-
-    auto const start = queue.record();
-    queue.launch(task);
-    auto const stop = queue.record();
-    return {queue.download(outcome).front(), queue.download(x), stop.secondsSince(start)};
-}
-
-void requireConverged(example::Outcome outcome) {
-    std::ostringstream message;
-    message << "no convergence after " << outcome.iterations << " iterations: ";
-    switch (outcome.ending) {
-    case example::Ending::converged:
-        return;
-    case example::Ending::iterationLimit:
-        message << "the residual is still " << outcome.residual << "; the matrix is singular or too ill-conditioned";
-        break;
-    case example::Ending::stalled:
-        message << "rounding holds the residual at " << outcome.residual << "; the matrix is too ill-conditioned";
-        break;
-    case example::Ending::breakdown:
-        message << "the matrix is not positive definite, or its scale is beyond the range of a double";
-        break;
-    }
-    throw std::runtime_error(message.str());
+    example::Solver solver{queue, problem};
+    // Exact arithmetic needs at most one iteration a row; rounding, a few times more.
+    suri::Index const maxIterations = 1000 + (10 * suri::Index{problem.a.rows()});
+    double seconds = 0;
+    solver.withTask({tolerance, maxIterations}, [&](auto const& task) {
+        std::printf("plan: %s\n", suri::toString(suri::plan(device, task)).c_str());
+        auto const start = queue.record();
+        queue.launch(task);
+        seconds = queue.record().secondsSince(start);
+    });
+    return {queue.download(solver.outcome).front(), queue.download(solver.x), seconds};
 }
 
 void report(example::Problem const& problem, Solution const& solution) {
@@ -123,7 +82,7 @@ int main(int argc, char** argv) try {
                     problem.a.values.size());
 
         Solution const solution = solve(device, problem);
-        requireConverged(solution.outcome);
+        example::requireConverged(solution.outcome);
         report(problem, solution);
     });
 } catch (std::exception const& error) {

@@ -28,6 +28,18 @@ inline double norm(std::vector<double> const& vector) {
 /// A x = ones, for a symmetric A with a positive diagonal.
 class Problem {
 public:
+    /// Throws a `std::runtime_error` for any other matrix.
+    Problem(std::string problemName, SparseMatrix matrix)
+        : name(std::move(problemName)), a(std::move(matrix)), b(static_cast<std::size_t>(a.rows()), 1.0) {
+        for (int row = 0; row < a.rows(); ++row) {
+            if (a.at(row, row) <= 0)
+                refuse("a positive diagonal, but " + describe(row, row));
+            diagonal.push_back(a.at(row, row));
+        }
+        for (int row = 0; row < a.rows(); ++row)
+            requireSymmetric(row);
+    }
+
     static Problem poisson(int side) {
         return {"Poisson " + std::to_string(side) + " x " + std::to_string(side), poisson2d(side)};
     }
@@ -51,20 +63,9 @@ public:
     std::string name;
     SparseMatrix a;
     std::vector<double> b;
-    std::vector<double> inverseDiagonal;
+    std::vector<double> diagonal;
 
 private:
-    Problem(std::string problemName, SparseMatrix matrix)
-        : name(std::move(problemName)), a(std::move(matrix)), b(static_cast<std::size_t>(a.rows()), 1.0) {
-        for (int row = 0; row < a.rows(); ++row) {
-            if (a.at(row, row) <= 0)
-                refuse("a positive diagonal, but " + describe(row, row));
-            inverseDiagonal.push_back(1 / a.at(row, row));
-        }
-        for (int row = 0; row < a.rows(); ++row)
-            requireSymmetric(row);
-    }
-
     void requireSymmetric(int i) const {
         // Relative to the diagonal. Halves that were rounded apart to six digits stay within it.
         constexpr double maxAsymmetry = 1e-5;

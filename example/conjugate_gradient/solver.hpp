@@ -1,157 +1,92 @@
-// A whole Jacobi-preconditioned conjugate gradient solve as one cooperative kernel.
-//
-// An iteration needs two sums over the grid, and they are its only two barriers. The textbook form needs a third,
-// between updating the direction p and multiplying by it. Here A p follows from A z + beta A p instead, and the
-// sum before has already made z visible. All other vectors are private: `each` always gives a thread the same rows.
+// The host's side of a solve: the kernel's memory, its launch, and what its outcome means.
 
 #pragma once
 
-#include <suri/cooperative.hpp>
-#include <suri/suri.hpp>
+#include <conjugate_gradient/kernel.hpp>
+#include <conjugate_gradient/problem.hpp>
 
-#include <cstdint>
+#include <sstream>
+#include <stdexcept>
+#include <type_traits>
 
 namespace example {
 
-/// A `SparseMatrix` as a kernel sees it.
-struct SparseView {
-    suri::View<int const> rowOffsets;
-    suri::View<int const> columns;
-    suri::View<double const> values;
+/// A problem in a device's memory.
+template <class TApi>
+struct Solver {
+    template <class T, int N = 1>
+    using Buffer = suri::Buffer<TApi, T, N>;
 
-    [[nodiscard]] SURI_FN double rowTimes(suri::Index row, suri::View<double const> vector) const {
-        double sum = 0;
-        int const end = rowOffsets[row + 1];
-        for (int k = rowOffsets[row]; k < end; ++k)
-            sum += values[k] * vector[columns[k]];
-        return sum;
+    Solver(suri::Queue<TApi> const& queue, Problem const& problem)
+        : device{queue.device()}, rowOffsets{queue.upload(problem.a.rowOffsets)},
+          columns{queue.upload(problem.a.columns)}, values{queue.upload(problem.a.values)},
+          diagonal{queue.upload(problem.diagonal)}, b{queue.upload(problem.b)}, x{suri::alloc<double>(queue, b.size())},
+          p{suri::alloc<double>(queue, b.size())}, published{suri::alloc<Published>(queue, suri::Vec{2, b.size()})},
+          outcome{suri::alloc<Outcome>(queue, 1)} {}
+
+    /// Calls `use(task)` with the launch that fills `x` and `outcome`, for the queue that the solver was made with.
+    void withTask(Limits limits, auto const& use) {
+        if constexpr (std::is_same_v<TApi, suri::Cpu>) {
+            // A CPU runs a block's threads one after another, and overlaps loads by itself.
+            if (!device.properties().simulated)
+                return use(task<ConjugateGradient<StreamedRows<1>, 1>>(suri::over(x.size()), limits));
+        }
+        // The sum is cheapest in one block, and gets much dearer with more than one a multiprocessor.
+        for (int const maxBlocks : {1, device.properties().multiprocessors})
+            if (tryHolding<1>(maxBlocks, limits, use) || tryHolding<4>(maxBlocks, limits, use))
+                return;
+        use(task<ConjugateGradient<StreamedRows<gpuBatchSize>>>(suri::over(x.size()), limits));
     }
-};
 
-enum class Ending : std::uint8_t {
-    converged,
-    iterationLimit,
-    stalled,  ///< Rounding keeps the residual above the tolerance.
-    breakdown ///< The matrix is not positive definite, or a sum overflowed.
-};
-
-struct Outcome {
-    Ending ending;
-    suri::Index iterations;
-    double residual; ///< |b - A x| / |b|
-};
-
-/// Solves `a` x = `b`, for a symmetric positive definite `a` and a `b` that is not zero.
-struct ConjugateGradient {
-    static constexpr bool cooperative = true;
-
-    double tolerance;
-    suri::Index maxIterations;
-
-    SparseView a;
-    suri::View<double const> inverseDiagonal;
-    suri::View<double const> b;
-    suri::View<double> x;
-
-    // Scratch, one value a row.
-    suri::View<double> r; ///< The residual.
-    suri::View<double> z; ///< The preconditioned residual.
-    suri::View<double> p; ///< The direction.
-    suri::View<double> q; ///< A p.
-
-    SURI_FN void operator()(auto const& acc, suri::View<Outcome> outcome) const {
-        Outcome const result = solve(acc.grid);
-        if (acc.grid.rank() == 0)
-            outcome[0] = result;
-    }
+    suri::Device<TApi> device;
+    Buffer<int> rowOffsets;
+    Buffer<int> columns;
+    Buffer<double> values;
+    Buffer<double> diagonal;
+    Buffer<double> b;
+    Buffer<double> x;
+    Buffer<double> p;
+    Buffer<Published, 2> published;
+    Buffer<Outcome> outcome;
 
 private:
-    /// The two dot products of the residual, summed in one collective.
-    struct Dots {
-        double rz = 0;
-        double rr = 0;
-
-        SURI_FN Dots operator+(Dots other) const { return {rz + other.rz, rr + other.rr}; }
-    };
-
-    // Every thread gets the same bits from a sum, so all take the same branches and meet at every barrier.
-    [[nodiscard]] SURI_FN Outcome solve(auto const& grid) const {
-        for (auto i : grid.each(x.size()))
-            x[i] = 0;
-        grid.sync();
-
-        Dots dots = restart(grid);
-        double const bb = dots.rr;
-        double const goal = tolerance * tolerance * bb;
-        double rrAtRestart = bb;
-        double beta = 0;
-        suri::Index iterations = 0;
-        auto const end = [&](Ending ending) { return Outcome{ending, iterations, suri::sqrt(dots.rr / bb)}; };
-
-        while (iterations < maxIterations) {
-            double const pq = turn(grid, beta);
-            if (!suri::isfinite(pq) || pq <= 0)
-                return end(Ending::breakdown);
-            Dots const next = step(grid, dots.rz / pq);
-            beta = next.rz / dots.rz;
-            dots = next;
-            ++iterations;
-
-            // The updated residual drifts from the true one, so only the true one may end the solve.
-            if (dots.rr <= goal) {
-                dots = restart(grid);
-                if (dots.rr <= goal)
-                    return end(Ending::converged);
-                if (dots.rr >= rrAtRestart)
-                    return end(Ending::stalled);
-                rrAtRestart = dots.rr;
-            }
-        }
-        return end(Ending::iterationLimit);
+    template <class Kernel>
+    auto task(auto const& division, Limits limits) {
+        SparseView const a{rowOffsets.view(), columns.view(), values.view()};
+        System const system{a, diagonal.view(), b.view(), x.view(), p.view(), published.view()};
+        return suri::Task{division, Kernel{limits, system}, outcome};
     }
 
-    /// Computes the residual afresh from x, and forgets the direction.
-    [[nodiscard]] SURI_FN Dots restart(auto const& grid) const {
-        Dots dots;
-        for (auto i : grid.each(x.size())) {
-            dots = dots + setResidual(i, b[i] - a.rowTimes(i, x));
-            p[i] = 0;
-            q[i] = 0;
-        }
-        return grid.reduce(dots, suri::plus);
-    }
-
-    /// Takes the next direction, and gives p . A p.
-    [[nodiscard]] SURI_FN double turn(auto const& grid, double beta) const {
-        double pq = 0;
-        for (auto i : grid.each(x.size())) {
-            double const direction = z[i] + (beta * p[i]);
-            double const product = a.rowTimes(i, z) + (beta * q[i]);
-            p[i] = direction;
-            q[i] = product;
-            pq += direction * product;
-        }
-        return grid.reduce(pq, suri::plus);
-    }
-
-    /// Moves x by `alpha` along the direction.
-    [[nodiscard]] SURI_FN Dots step(auto const& grid, double alpha) const {
-        Dots dots;
-        for (auto i : grid.each(x.size())) {
-            x[i] += alpha * p[i];
-            dots = dots + setResidual(i, r[i] - (alpha * q[i]));
-        }
-        return grid.reduce(dots, suri::plus);
-    }
-
-    [[nodiscard]] SURI_FN Dots setResidual(suri::Index i, double residual) const {
-        double const preconditioned = inverseDiagonal[i] * residual;
-        r[i] = residual;
-        z[i] = preconditioned;
-        return {residual * preconditioned, residual * residual};
+    /// Says whether `maxBlocks` blocks were enough at `count` rows a thread.
+    template <int count>
+    bool tryHolding(int maxBlocks, Limits limits, auto const& use) {
+        using Kernel = ConjugateGradient<HeldRows<count>>;
+        suri::Index const threads = Kernel::block.product();
+        suri::Index const blocks = suri::ceilDiv(x.size(), count * threads);
+        if (blocks <= maxBlocks)
+            use(task<Kernel>(suri::WorkDiv{blocks, threads}, limits));
+        return blocks <= maxBlocks;
     }
 };
 
-} // namespace example
+/// Throws a `std::runtime_error` that says why, unless the solve converged.
+inline void requireConverged(Outcome outcome) {
+    std::ostringstream message;
+    message << "no convergence after " << outcome.iterations << " iterations: ";
+    switch (outcome.ending) {
+    case Ending::converged:
+        return;
+    case Ending::iterationLimit:
+        message << "the residual is still " << outcome.residual << "; the matrix is singular or too ill-conditioned";
+        break;
+    case Ending::stalled:
+        message << "rounding holds the residual at " << outcome.residual << "; the matrix is too ill-conditioned";
+        break;
+    case Ending::breakdown:
+        message << "the matrix is not positive definite, or its scale is beyond the range of a double";
+        break;
+    }
+    throw std::runtime_error(message.str());
+}
 
-SURI_KERNEL_NAME(conjugateGradient, example::ConjugateGradient);
+} // namespace example
