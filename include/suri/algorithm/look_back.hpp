@@ -96,8 +96,26 @@ private:
         if (acc.warp.rank() == 0)
             warpTotals[warpOf(acc)].get() = warpTotal;
         acc.block.sync();
-        if (acc.block.rank() == threads - 1 && tiles_ > 1)
-            board_.post(ticket.number, *firstWarps(acc, warpTotals, maxWarps, op), ticket.epoch);
+        // The last tile is nobody's predecessor.
+        if (warpOf(acc) != warpsOf(acc) - 1 || ticket.number + 1 == tiles_)
+            return;
+
+        auto const postAt = [&](Index slot, T const& value) {
+            if (acc.warp.rank() == 0)
+                board_.post(slot, value, ticket.epoch);
+        };
+        T total = *firstWarps(acc, warpTotals, maxWarps, op);
+        postAt(ticket.number, total);
+        // Closing a group or a span now, not with this tile's own look-back, has it ready by the time others ask.
+        if ((ticket.number + 1) % fanOut != 0)
+            return;
+        total = fetch(acc, ticket, 0, op).then(total, op);
+        postAt(firstGroupSlot() + ticket.number / fanOut, total);
+        if ((ticket.number + 1) % (fanOut * fanOut) != 0)
+            return;
+        for (int part = 1; part < parts; ++part)
+            total = fetch(acc, ticket, part, op).then(total, op);
+        postAt(firstSpanSlot() + ticket.number / (fanOut * fanOut), total);
     }
 
     template <class Acc, class Op>
@@ -105,23 +123,22 @@ private:
                                                 Op const& op) const {
         Maybe<T> before;
         if (tiles_ > 1) {
-            for (int part = warpOf(acc); part < parts; part += warpsOf(acc))
-                fetch(acc, shared, warpTotals, ticket, part, op);
+            for (int part = warpOf(acc); part < parts; part += warpsOf(acc)) {
+                Maybe<T> const fetched = fetch(acc, ticket, part, op);
+                if (acc.warp.rank() == 0)
+                    shared.before[part].get() = fetched;
+            }
             acc.block.sync();
             for (int part = parts - 1; part >= 0; --part)
                 before.append(shared.before[part].get(), op);
         }
-        if (acc.block.rank() == 0 && (ticket.number + 1) % (fanOut * fanOut) == 0)
-            board_.post(firstSpanSlot() + ticket.number / (fanOut * fanOut),
-                        before.then(*firstWarps(acc, warpTotals, maxWarps, op), op), ticket.epoch);
         before.append(firstWarps(acc, warpTotals, warpOf(acc), op), op);
         return before;
     }
 
     /// One warp fetches one part: 0 for the tiles, 1 for the groups, 2 for the prefix up to the span.
     template <class Acc, class Op>
-    SURI_FN SURI_DETAIL_INLINE void fetch(Acc const& acc, Shared& shared, Storage<T>* warpTotals, Ticket ticket,
-                                          int part, Op const& op) const {
+    SURI_FN SURI_DETAIL_INLINE Maybe<T> fetch(Acc const& acc, Ticket ticket, int part, Op const& op) const {
         unsigned const group = ticket.number / fanOut;
         unsigned const span = group / fanOut;
         auto const count = static_cast<int>(part == 0   ? ticket.number % fanOut
@@ -133,13 +150,7 @@ private:
         int const skipped = acc.warp.rank() * run;
         Maybe<T> const own =
             board_.template collect<1>(end - count + skipped, suri::min(run, count - skipped), ticket.epoch, op);
-        Maybe<T> const all = acc.warp.reduce(own, OnMaybes<Op>{op});
-        if (acc.warp.rank() != 0)
-            return;
-        if (part == 0 && count == fanOut - 1)
-            board_.post(firstGroupSlot() + group, all.then(*firstWarps(acc, warpTotals, maxWarps, op), op),
-                        ticket.epoch);
-        shared.before[part].get() = all;
+        return acc.warp.reduce(own, OnMaybes<Op>{op});
     }
 
     SURI_FN SURI_DETAIL_INLINE Index firstGroupSlot() const { return tiles_; }

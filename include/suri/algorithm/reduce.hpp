@@ -62,12 +62,15 @@ private:
                                                            Function const& function, Index steps) {
         int const lane = acc.warp.rank();
         int const lanes = acc.warp.size();
-        Index first = (acc.grid.rank() - lane) * steps * stepItems;
-        Index const end = suri::min(first + lanes * steps * stepItems, in.size());
+        // Where order does not matter, a GPU's warps take turns instead, which is kinder to its memory.
+        constexpr bool inTurns = anyOrder<Op> && Tiling::reduceThreads > 1;
+        Index first = (acc.grid.rank() - lane) * (inTurns ? 1 : steps) * stepItems;
+        Index const stride = (inTurns ? acc.grid.size() : lanes) * stepItems;
+        Index const end = inTurns ? in.size() : suri::min(first + steps * stride, in.size());
         bool const aligned = packsAlign<width>(in.data());
 
         Maybe<T> own;
-        for (; first + lanes * stepItems <= end; first += lanes * stepItems) {
+        for (; first + lanes * stepItems <= end; first += stride) {
             Uninitialized<Bundle<In, width>> loaded[rows];
             loadRows(loaded, in.data() + first + lane * width, lanes * width, aligned);
             own.append(combineRows(acc, loaded, op, function), op);

@@ -14,7 +14,7 @@ struct NvidiaTiling {
     static constexpr int tileBytes = 32 * 1024; ///< A block has one tile in its registers and one in shared memory.
 
     static constexpr int reduceThreads = 512;
-    static constexpr int reduceBlocks = 2048; ///< At most.
+    static constexpr int reduceBlocks = 1024; ///< At most.
     static constexpr int stepBytes = 64;      ///< What a thread of a reduction loads before it uses any.
 
     static constexpr bool ordersMemory = false;
