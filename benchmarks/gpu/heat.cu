@@ -17,6 +17,10 @@ constexpr int pitch = width + (2 * frame);
 /// When the next kernel may start, to wait on the device for this one's results. It needs compute capability 9.
 enum class Overlap { never, atEnd, atStart };
 
+__device__ __forceinline__ float mean(float centre, float above, float below, float left, float right) {
+    return (centre + ((above + right) + (left + below))) * 0.2F;
+}
+
 /// A thread takes four columns of `rows` rows.
 template <int rows, Overlap overlap>
 __global__ void step(float const* from, float* to) {
@@ -46,10 +50,9 @@ __global__ void step(float const* from, float* to) {
         float4 const above = lines[i];
         float4 const line = lines[i + 1];
         float4 const below = lines[i + 2];
-        *reinterpret_cast<float4*>(to + i * pitch) = {(line.x + left[i] + line.y + above.x + below.x) * 0.2F,
-                                                      (line.y + line.x + line.z + above.y + below.y) * 0.2F,
-                                                      (line.z + line.y + line.w + above.z + below.z) * 0.2F,
-                                                      (line.w + line.z + right[i] + above.w + below.w) * 0.2F};
+        *reinterpret_cast<float4*>(to + i * pitch) = {
+            mean(line.x, above.x, below.x, left[i], line.y), mean(line.y, above.y, below.y, line.x, line.z),
+            mean(line.z, above.z, below.z, line.y, line.w), mean(line.w, above.w, below.w, line.z, right[i])};
     }
 }
 

@@ -43,14 +43,13 @@ struct Heat {
         Quad quads[2][patchColumns];
     };
 
-    /// Where two rows of patches touch.
-    struct Seam {
-        Edge upper;
-        Edge lower;
+    struct RowEdges {
+        Edge top;
+        Edge bottom;
     };
 
     struct Shared {
-        Seam seams[2][patchRows - 1]; // Steps alternate between two sets, and so need only one barrier each.
+        RowEdges edges[2][patchRows]; // Steps alternate between two sets, and so need only one barrier each.
     };
 
     struct Patch {
@@ -82,7 +81,7 @@ struct Heat {
         bool const resident = tiles.product() <= acc.grid.blocks();
 
         Patch patch{};
-        int seamSet = 0;
+        int edgeSet = 0;
         for (suri::Index left = steps; left > 0; left -= side) {
             for (auto const tile : acc.grid.eachBlock(tiles)) {
                 suri::Vec<2> const origin = (tile * tileExtent()) + (suri::Vec{row - 1, column - 1} * side);
@@ -92,8 +91,8 @@ struct Heat {
                 if (inHalo || !resident || left == steps)
                     patch = onPlate ? read(from, origin) : Patch{};
                 for (int step = static_cast<int>(suri::min(left, side)); step > 0; --step) {
-                    patch = diffuse(patch, tradeEdges(acc, patch, acc.shared().seams[seamSet], row, column), inside);
-                    seamSet = 1 - seamSet;
+                    patch = diffuse(patch, tradeEdges(acc, patch, acc.shared().edges[edgeSet], row, column), inside);
+                    edgeSet = 1 - edgeSet;
                 }
                 if (onPlate && !inHalo && (onRim || !resident || left <= side))
                     write(to, origin, patch);
@@ -125,11 +124,9 @@ private:
     }
 
     /// Where the window ends, a patch gets some other line of the window: wrong, but finite.
-    SURI_FN static Surroundings tradeEdges(auto const& acc, Patch const& patch, Seam* seams, int row, int column) {
-        if (row > 0)
-            seams[row - 1].lower.put(column, patch.rows[0]);
-        if (row < patchRows - 1)
-            seams[row].upper.put(column, patch.rows[side - 1]);
+    SURI_FN static Surroundings tradeEdges(auto const& acc, Patch const& patch, RowEdges* edges, int row, int column) {
+        edges[row].top.put(column, patch.rows[0]);
+        edges[row].bottom.put(column, patch.rows[side - 1]);
 
         Line first;
         Line last;
@@ -141,8 +138,8 @@ private:
         Line const right = acc.warp.shuffleDown(first, 1);
 
         acc.block.sync();
-        return {seams[suri::max(row - 1, 0)].upper.get(column), seams[suri::min(row, patchRows - 2)].lower.get(column),
-                left, right};
+        return {edges[suri::max(row - 1, 0)].bottom.get(column),
+                edges[suri::min(row + 1, patchRows - 1)].top.get(column), left, right};
     }
 
     /// Each cell becomes the mean of itself and its four neighbours. Cells off the plate stay zero.
@@ -157,7 +154,9 @@ private:
                 float const below = i < side - 1 ? patch.rows[i + 1][j] : around.below[j];
                 float const left = j > 0 ? line[j - 1] : around.left[i];
                 float const right = j < side - 1 ? line[j + 1] : around.right[i];
-                next.rows[i][j] = (line[j] + left + right + above + below) * (j < columns ? 0.2f : 0.0f);
+                // One cell's second pair is another's first, and the compiler adds it once.
+                float const neighbours = (above + right) + (left + below);
+                next.rows[i][j] = (line[j] + neighbours) * (j < columns ? 0.2f : 0.0f);
             }
         }
         // Few warps cross the plate's lower edge, so a branch is cheaper than a choice in each cell.

@@ -17,7 +17,7 @@ inline std::vector<float> serialHeat(std::vector<float> plate, long rows, long c
     for (long step = 0; step < steps; ++step) {
         for (long row = 1; row <= rows; ++row)
             for (long i = (row * pitch) + 1; i <= (row * pitch) + columns; ++i)
-                to[i] = (from[i] + from[i - 1] + from[i + 1] + from[i - pitch] + from[i + pitch]) * 0.2f;
+                to[i] = (from[i] + ((from[i - pitch] + from[i + 1]) + (from[i - 1] + from[i + pitch]))) * 0.2f;
         from.swap(to);
     }
 
