@@ -1,6 +1,8 @@
 // The host's time for a launch. Suri's is planned by `over` and fully validated; the baselines check nothing.
 #include "gpu.hpp"
 
+#include <algorithm>
+
 namespace bench {
 namespace {
 
@@ -29,8 +31,14 @@ Variant launching(std::string name, Values const& values, std::function<void()> 
     // Few enough that the driver's queue never fills, which would time the device instead.
     constexpr int batch = 200;
     auto const run = [launch] {
-        queue().wait();
-        return hostSeconds(batch, launch);
+        // The host's noise is a few per cent, which the median of many batches takes out.
+        std::vector<double> seconds(9);
+        for (double& time : seconds) {
+            queue().wait();
+            time = hostSeconds(batch, launch);
+        }
+        std::ranges::sort(seconds);
+        return seconds[seconds.size() / 2];
     };
     auto const check = [values, launch] {
         queue().fill(*values, 4);
@@ -40,29 +48,43 @@ Variant launching(std::string name, Values const& values, std::function<void()> 
     return {std::move(name), run, check};
 }
 
+/// The items of the next launch. Suri remembers its last plan, so a size that changes makes it plan each time.
+struct Sizes {
+    long next() { return changing && (++launches % 2 == 0) ? items - 1 : items; }
+
+    bool changing;
+    long launches = 0;
+};
+
+template <bool cooperative>
+void addLaunchRow(bool changing) {
+    std::string const name = std::string{cooperative ? "Cooperative launch" : "Launch"} +
+                             (changing ? ", a new size each time" : ", repeated");
+    addRow(name, timeAtMost(1.0), [changing] {
+        auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
+        auto const bySuri = [values, q = queue(), sizes = Sizes{changing}]() mutable {
+            q.launch(suri::over(sizes.next()), Increment<cooperative>{}, 3, *values);
+        };
+        auto const byHand = [data = values->data(), s = stream(), sizes = Sizes{changing}]() mutable {
+            unsigned const blocks = blocksFor(sizes.next(), threads);
+            int step = 3;
+            long count = items;
+            void* arguments[] = {&step, &data, &count};
+            if constexpr (cooperative)
+                cudaLaunchCooperativeKernel(reinterpret_cast<void*>(increment), blocks, threads, arguments, 0, s);
+            else
+                increment<<<blocks, threads, 0, s>>>(step, data, count);
+        };
+        return std::vector{launching("suri", values, bySuri),
+                           launching(cooperative ? "cudaLaunchCooperativeKernel" : "<<<>>>", values, byHand)};
+    });
+}
+
 void addRows() {
-    addRow("Launch, host time", timeAtMost(1.0), [] {
-        auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
-        return std::vector{
-            launching("suri", values,
-                      [values, q = queue()] { q.launch(suri::over(items), Increment<false>{}, 3, *values); }),
-            launching("<<<>>>", values, [data = values->data(), s = stream()] {
-                increment<<<items / threads, threads, 0, s>>>(3, data, items);
-            })};
-    });
-    addRow("Cooperative launch, host time", timeAtMost(1.0), [] {
-        auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
-        return std::vector{
-            launching("suri", values,
-                      [values, q = queue()] { q.launch(suri::over(items), Increment<true>{}, 3, *values); }),
-            launching("cudaLaunchCooperativeKernel", values, [data = values->data(), s = stream()]() mutable {
-                int step = 3;
-                long count = items;
-                void* arguments[] = {&step, &data, &count};
-                cudaLaunchCooperativeKernel(reinterpret_cast<void*>(increment), items / threads, threads, arguments, 0,
-                                            s);
-            })};
-    });
+    for (bool const changing : {false, true}) {
+        addLaunchRow<false>(changing);
+        addLaunchRow<true>(changing);
+    }
 }
 
 Rows const added{addRows};

@@ -16,6 +16,11 @@ constexpr unsigned toUnsigned(Index value) {
     return static_cast<unsigned>(value);
 }
 
+template <class Dim3>
+Dim3 toDim3(Vec<3> const& vec) {
+    return {toUnsigned(vec[2]), toUnsigned(vec[1]), toUnsigned(vec[0])};
+}
+
 constexpr ErrorKind kindOfVendorCode(int code) {
     switch (code) {
     case 2:

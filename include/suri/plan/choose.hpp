@@ -23,6 +23,8 @@ inline bool prefersFewThreads(DeviceProperties const& device) {
 inline Vec<3> shapeBlock(Subject const& subject, Vec<3> const& needed, Index count) {
     // Rows of 64 keep every warp on one row, and leave a stencil's neighbouring rows in the same block.
     constexpr Index rowThreads = 64;
+    if (subject.rank == 1)
+        return {1, 1, count};
     Vec<3> threads{1, 1, 1};
     auto const grow = [&](int axis, Index limit) {
         for (; count > 1 && threads[axis] < limit && threads[axis] * 2 <= subject.device.maxThreads[axis]; count /= 2)
@@ -86,24 +88,6 @@ inline Index usefulBlocks(Subject const& subject, Vec<3> const& threads, bool hi
     return hinted ? resident : suri::min(resident, workers);
 }
 
-/// Cuts the grid down to the device's limits and to `most` blocks in all.
-inline Vec<3> limitBlocks(Subject const& subject, Vec<3> blocks, Vec<3> const& threads, Index most) {
-    // A GPU keeps whole rows, so that neighbouring blocks touch neighbouring memory. A CPU splits the slowest axis
-    // first, so that each thread has whole rows.
-    bool const slowestFirst = prefersFewThreads(subject.device);
-    for (int step = 0; step < 3; ++step) {
-        int const axis = slowestFirst ? step : 2 - step;
-        if (blocks[axis] <= 1)
-            continue;
-        Index limit = suri::min(subject.device.maxBlocks[axis], most);
-        if (Index const perAxis = subject.device.allotment.maxThreadsPerAxis; perAxis > 0)
-            limit = suri::min(limit, perAxis / threads[axis]);
-        blocks[axis] = suri::min(blocks[axis], limit);
-        most /= blocks[axis];
-    }
-    return blocks;
-}
-
 /// The threads that `each` has for the axes of an extent of `rank`.
 constexpr Vec<3> mergedTo(int rank, Vec<3> const& threads) {
     if (rank == 1)
@@ -111,14 +95,35 @@ constexpr Vec<3> mergedTo(int rank, Vec<3> const& threads) {
     return rank == 2 ? reshape<3>(reshape<2>(threads)) : threads;
 }
 
+/// Blocks of `threads` for `needed` threads, cut down to the device's limits and to `most` in all.
+inline Vec<3> chooseBlocks(Subject const& subject, Demand const& demand, Vec<3> const& needed, Vec<3> const& threads,
+                           Index most) {
+    Vec<3> const covered = mergedTo(demand.rank, threads);
+    Index const threadsPerAxis = subject.device.allotment.maxThreadsPerAxis;
+    // A GPU keeps whole rows, so that neighbouring blocks touch neighbouring memory. A CPU splits the slowest axis
+    // first, so that each thread has whole rows.
+    bool const slowestFirst = prefersFewThreads(subject.device);
+    Vec<3> blocks{1, 1, 1};
+    for (int step = 0; step < demand.rank; ++step) {
+        int const axis = slowestFirst ? 3 - demand.rank + step : 2 - step;
+        blocks[axis] = suri::min(ceilDiv(needed[axis], covered[axis]), suri::min(subject.device.maxBlocks[axis], most));
+        if (threadsPerAxis > 0 && blocks[axis] * threads[axis] > threadsPerAxis)
+            blocks[axis] = threadsPerAxis / threads[axis];
+        if (step + 1 < demand.rank)
+            most /= blocks[axis];
+    }
+    return blocks;
+}
+
 /// Fills in `shape`, which is valid unless no block of this kernel can run at all.
 inline Problem choose(Subject const& subject, Demand const& demand, Shape& shape) {
     Vec<3> const needed = demand.hinted ? ceilDiv(demand.extent, demand.itemsPerThread) : demand.extent;
     shape.threads = chooseThreads(subject, needed);
-    if (Problem problem = checkThreads(subject, shape.threads))
+    // Blocks of Suri's own choosing are valid, and a fixed one must be before the device is asked about it.
+    if (Problem problem = subject.hasFixedBlock() ? checkThreads(subject, shape.threads) : Problem{})
         return problem;
-    shape.blocks = limitBlocks(subject, ceilDiv(needed, mergedTo(demand.rank, shape.threads)), shape.threads,
-                               usefulBlocks(subject, shape.threads, demand.hinted));
+    shape.blocks =
+        chooseBlocks(subject, demand, needed, shape.threads, usefulBlocks(subject, shape.threads, demand.hinted));
     return validate(subject, shape);
 }
 

@@ -39,6 +39,8 @@ struct Over {
         return {extent, reshape<N>(Vec<rankOf<Items>>{items}), true};
     }
 
+    friend constexpr bool operator==(Over const&, Over const&) = default;
+
     Vec<N> extent;
     Vec<N> itemsPerThread = Vec<N>::all(1);
     bool hinted = false;

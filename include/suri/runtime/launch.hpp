@@ -46,6 +46,29 @@ LoadedKernel<TApi>& loadedKernel(DeviceState<TApi>& device) {
                                     nameOf<Kernel>());
 }
 
+/// `outline`, or its last answer. Most launches repeat the one before, and without dynamic shared memory nothing but
+/// the division and the device can change the verdict. This saves a tenth of a microsecond.
+template <class Kernel, class TConfig, class TDivision>
+Outline outlineAgain(void const* loaded, Subject const& subject, TDivision const& division) {
+    struct Memo {
+        void const* loaded = nullptr;
+        TDivision division;
+        Shape shape;
+        Demand demand{};
+    };
+    if constexpr (TConfig::count > 0) {
+        return outline<TConfig::rank>(subject, division);
+    } else {
+        thread_local Memo last;
+        if (last.loaded == loaded && last.division == division)
+            return {last.shape, last.demand, {}};
+        Outline result = outline<TConfig::rank>(subject, division);
+        if (!result.problem)
+            last = {loaded, division, result.shape, result.demand};
+        return result;
+    }
+}
+
 /// Plans a launch with the device current, and returns `action(loaded, subject, outline, config)`.
 template <class TApi, class Action, class TDivision, class Kernel, class... Operands>
 auto withOutline(DeviceState<TApi>& device, Action const& action, TDivision const& division, Kernel const& kernel,
@@ -71,7 +94,7 @@ auto withOutline(DeviceState<TApi>& device, Action const& action, TDivision cons
     Subject const subject{device.properties,   loaded.attributes, loaded.name, rank,
                           Cooperative<Kernel>, fixedBlock,        sharedBytes, blocksPerMultiprocessor};
 
-    Outline planned = outline<rank>(subject, division);
+    Outline planned = outlineAgain<Kernel, TConfig>(&loaded, subject, division);
     [[maybe_unused]] int position = 0;
     (checkOperand(subject, device, operands, ++position, planned.problem), ...);
     return action(loaded, subject, planned, config);

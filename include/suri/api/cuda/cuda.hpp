@@ -172,11 +172,14 @@ struct Cuda {
     }
 
     static Status launch(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return spread(driver().launch, function, shape, stream, parameters, nullptr);
+        return launchWith(nullptr, function, stream, shape, parameters);
     }
 
     static Status launchCooperative(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return spread(driver().launchCooperative, function, shape, stream, parameters);
+        cudaLaunchAttribute attribute{};
+        attribute.id = cudaLaunchAttributeCooperative;
+        attribute.val.cooperative = 1;
+        return launchWith(&attribute, function, stream, shape, parameters);
     }
 
 private:
@@ -188,13 +191,15 @@ private:
             cudaGetLastError();
     }
 
-    /// The driver takes a shape as seven numbers.
-    template <class Call, class... Rest>
-    static Status spread(Call call, Function function, detail::Shape const& shape, Rest... rest) {
-        using detail::toUnsigned;
-        return call(function, toUnsigned(shape.blocks[2]), toUnsigned(shape.blocks[1]), toUnsigned(shape.blocks[0]),
-                    toUnsigned(shape.threads[2]), toUnsigned(shape.threads[1]), toUnsigned(shape.threads[0]),
-                    toUnsigned(shape.dynamicSharedBytes), rest...);
+    static Status launchWith(cudaLaunchAttribute* attribute, Function function, Stream stream,
+                             detail::Shape const& shape, void** parameters) {
+        detail::CudaDriver::LaunchConfig const config{detail::toDim3<dim3>(shape.blocks),
+                                                      detail::toDim3<dim3>(shape.threads),
+                                                      detail::toUnsigned(shape.dynamicSharedBytes),
+                                                      stream,
+                                                      attribute,
+                                                      attribute != nullptr ? 1U : 0U};
+        return driver().launch(&config, function, parameters, nullptr);
     }
 };
 

@@ -23,6 +23,16 @@ struct CudaDriver {
         maxDynamicSharedBytes = 8
     };
 
+    /// CUlaunchConfig. Its attributes have the layout of the runtime's.
+    struct LaunchConfig {
+        dim3 blocks;
+        dim3 threads;
+        unsigned dynamicSharedBytes;
+        cudaStream_t stream;
+        cudaLaunchAttribute* attributes;
+        unsigned attributeCount;
+    };
+
     Result (*getDevice)(int*, int) = nullptr;
     Result (*retainPrimaryContext)(CUctx_st**, int) = nullptr;
     Result (*getContext)(CUctx_st**) = nullptr;
@@ -30,10 +40,7 @@ struct CudaDriver {
     Result (*getAttribute)(int*, Attribute, cudaFunction_t) = nullptr;
     Result (*setAttribute)(cudaFunction_t, Attribute, int) = nullptr;
     Result (*occupancy)(int*, cudaFunction_t, int, size_t) = nullptr;
-    Result (*launch)(cudaFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, cudaStream_t,
-                     void**, void**) = nullptr;
-    Result (*launchCooperative)(cudaFunction_t, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned, unsigned,
-                                cudaStream_t, void**) = nullptr;
+    Result (*launch)(LaunchConfig const*, cudaFunction_t, void**, void**) = nullptr;
 
     /// Of the first look-up that failed.
     cudaError_t status = cudaSuccess;
@@ -52,8 +59,7 @@ private:
         find("cuFuncGetAttribute", getAttribute);
         find("cuFuncSetAttribute", setAttribute);
         find("cuOccupancyMaxActiveBlocksPerMultiprocessor", occupancy);
-        find("cuLaunchKernel", launch);
-        find("cuLaunchCooperativeKernel", launchCooperative);
+        find("cuLaunchKernelEx", launch);
     }
 
     template <class Function>

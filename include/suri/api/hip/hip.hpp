@@ -181,12 +181,13 @@ struct Hip {
     }
 
     static Status launch(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return hipLaunchKernel(function, toDim3(shape.blocks), toDim3(shape.threads), parameters,
-                               detail::toSize(shape.dynamicSharedBytes), stream);
+        return hipLaunchKernel(function, detail::toDim3<dim3>(shape.blocks), detail::toDim3<dim3>(shape.threads),
+                               parameters, detail::toSize(shape.dynamicSharedBytes), stream);
     }
 
     static Status launchCooperative(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return hipLaunchCooperativeKernel(function, toDim3(shape.blocks), toDim3(shape.threads), parameters,
+        return hipLaunchCooperativeKernel(function, detail::toDim3<dim3>(shape.blocks),
+                                          detail::toDim3<dim3>(shape.threads), parameters,
                                           detail::toUnsigned(shape.dynamicSharedBytes), stream);
     }
 
@@ -201,10 +202,6 @@ private:
     static void forget(Status status) {
         if (hipPeekAtLastError() == status)
             static_cast<void>(hipGetLastError());
-    }
-
-    static dim3 toDim3(Vec<3> const& vec) {
-        return {detail::toUnsigned(vec[2]), detail::toUnsigned(vec[1]), detail::toUnsigned(vec[0])};
     }
 };
 
