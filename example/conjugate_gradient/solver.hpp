@@ -32,7 +32,8 @@ struct Solver {
                 return use(task<ConjugateGradient<StreamedRows<1>, 1>>(suri::over(x.size()), limits));
         }
         // The sum is cheapest in one block, and gets much dearer with more than one a multiprocessor.
-        for (int const maxBlocks : {1, device.properties().multiprocessors})
+        int const blockLimits[] = {1, device.properties().multiprocessors};
+        for (int const maxBlocks : blockLimits)
             if (tryHolding<1>(maxBlocks, limits, use) || tryHolding<4>(maxBlocks, limits, use))
                 return;
         use(task<ConjugateGradient<StreamedRows<gpuBatchSize>>>(suri::over(x.size()), limits));
