@@ -44,7 +44,7 @@ void measure(benchmark::State& state, std::vector<Variant> const& variants) {
 
 } // namespace
 
-void addRow(std::string name, Goal goal, std::function<std::vector<Variant>()> makeVariants) {
+void addRow(std::string const& name, Goal goal, std::function<std::vector<Variant>()> makeVariants) {
     auto const body = [goal, make = std::move(makeVariants)](benchmark::State& state) {
         state.SetLabel(std::string{goal.measure} + " " + std::to_string(goal.bound));
         try {

@@ -32,7 +32,7 @@ struct Variant {
 };
 
 /// Adds a row. `makeVariants` runs only if the row is chosen, and what it holds is dropped before the next row.
-void addRow(std::string name, Goal goal, std::function<std::vector<Variant>()> makeVariants);
+void addRow(std::string const& name, Goal goal, std::function<std::vector<Variant>()> makeVariants);
 
 /// A file holds one of these at namespace scope, whose function adds its rows.
 struct Rows {

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import compilers
+from chart import chart
 from results import Row, table
 
 PARTS = ("gpu", "cpu", "compilers")
@@ -22,7 +23,7 @@ def parse_row(entry: dict[str, Any]) -> Row:
     return Row(entry["name"].split("/iterations")[0], suri, seconds[strongest], strongest, measure, float(bound))
 
 
-def run_program(program: Path, pattern: str, verbose: bool) -> bool:
+def run_program(program: Path, pattern: str, verbose: bool, charts: Path | None) -> bool:
     """Says whether every result was right."""
     if not program.exists():
         print(f"Left out: {program.name} was not built.\n")
@@ -35,7 +36,11 @@ def run_program(program: Path, pattern: str, verbose: bool) -> bool:
     report = json.loads(done.stdout)
     failures = [entry for entry in report["benchmarks"] if entry.get("error_occurred")]
     entries = [entry for entry in report["benchmarks"] if entry not in failures]
-    print(f"{report['context']['hardware']}\n\n{table([parse_row(entry) for entry in entries])}\n")
+    hardware = report["context"]["hardware"]
+    rows = [parse_row(entry) for entry in entries]
+    print(f"{hardware}\n\n{table(rows)}\n")
+    if charts is not None and rows:
+        (charts / f"{program.name}.svg").write_text(chart(rows, hardware))
     for entry in entries if verbose else []:
         times = ", ".join(f"{key[3:]}: {value * 1e6:.4g}" for key, value in entry.items() if key.startswith("by "))
         print(f"{parse_row(entry).name} (us): {times}")
@@ -62,6 +67,7 @@ def main() -> int:
     parser.add_argument("--only", choices=PARTS, action="append", help="run this part; may repeat")
     parser.add_argument("--filter", default=".", help="a regular expression for the rows of the programs")
     parser.add_argument("--verbose", action="store_true", help="also print every baseline's time")
+    parser.add_argument("--charts", type=Path, help="write a chart of each program into this folder")
     arguments = parser.parse_args()
 
     right = True
@@ -69,7 +75,7 @@ def main() -> int:
         if part == "compilers":
             run_compilers()
         else:
-            right &= run_program(arguments.bin / f"bench_{part}", arguments.filter, arguments.verbose)
+            right &= run_program(arguments.bin / f"bench_{part}", arguments.filter, arguments.verbose, arguments.charts)
     return 0 if right else 1
 
 

@@ -18,7 +18,7 @@ inline suri::Queue<suri::Cpu> const& queue() {
 
 /// A variant that is timed by the host's clock. `check` is given the job to run.
 template <class Check>
-Variant onHost(std::string name, int repeats, std::function<void()> const& job, Check check) {
+Variant onHost(std::string name, int repeats, std::function<void()> const& job, Check const& check) {
     auto const run = [repeats, job] {
         // The other pool's threads spin for a while after their turn. Let them fall asleep, then wake this one's.
         std::this_thread::sleep_for(std::chrono::milliseconds{20});

@@ -208,6 +208,26 @@ TEST_CASE("a scan and a filter carry their totals across spans of 1024 tiles", "
     CHECK((queue.download(out) == expected));
 }
 
+struct NotZero {
+    SURI_FN bool operator()(unsigned char value) const { return value != 0; }
+};
+
+TEST_CASE("algorithms count past 2^32 elements", "[slow]") {
+    // Fibers would take minutes, so a simulated device gets a size at which the same sums can be checked.
+    Queue const queue{testDevice()};
+    Index const size = (Index{1} << (queue.device().properties().simulated ? 18 : 32)) + 1000;
+    auto bytes = alloc<unsigned char>(queue, size);
+    queue.fill(bytes, 1);
+    CHECK(reduce(queue, bytes, Index{0}, plus) == size);
+
+    // Element i becomes i + 1 modulo 256, and then the zeros go.
+    inclusiveScan(queue, bytes, bytes, plus);
+    CHECK(queue.download(bytes.subview(size - 1, 1))[0] == size % 256);
+    Index const kept = copyIf(queue, bytes, bytes, NotZero{});
+    CHECK(kept == size - size / 256);
+    CHECK(queue.download(bytes.subview(kept - 2, 1))[0] == size % 256 - 1);
+}
+
 TEST_CASE("sums of reals have the same bits on every run, and are accurate") {
     Queue const queue{testDevice()};
     std::vector<float> values;
@@ -258,6 +278,7 @@ TEST_CASE("16 host threads run algorithms on one queue") {
     Queue const queue{testDevice()};
     std::vector<int> right(16);
     std::vector<std::thread> threads;
+    threads.reserve(right.size());
     for (unsigned t = 0; t < right.size(); ++t)
         threads.emplace_back([&, t] {
             auto values = randomInts(9000 + 1500 * t, t);

@@ -23,7 +23,7 @@ public:
 
     /// This thread's share of the indices of `extent`.
     template <Extent TExtent>
-    SURI_FN SURI_DETAIL_INLINE auto each(TExtent const& extent) const {
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         return this->share(extent, Membership<N>{thread(), threads(), rank(), size()});
     }
 };
@@ -51,13 +51,13 @@ public:
 
     /// This thread's share of the indices of `extent`: the same on every call with that extent.
     template <Extent TExtent>
-    SURI_FN SURI_DETAIL_INLINE auto each(TExtent const& extent) const {
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         return this->share(extent, Membership<N>{thread(), threads(), rank(), size()});
     }
 
     /// This block's share of the indices of `extent`. All its threads get the same, so the loop may hold barriers.
     template <Extent TExtent>
-    SURI_FN SURI_DETAIL_INLINE auto eachBlock(TExtent const& extent) const {
+    SURI_FN SURI_DETAIL_INLINE auto eachBlock(TExtent extent) const {
         return this->share(extent, Membership<N>{block(), blocks(), thread_.blockRank(), thread_.blockCount()});
     }
 };

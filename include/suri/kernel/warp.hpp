@@ -33,7 +33,7 @@ public:
 
     /// This lane's share of the indices of `extent`.
     template <Extent TExtent>
-    SURI_FN SURI_DETAIL_INLINE auto each(TExtent const& extent) const {
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         return this->share(extent, Membership<1>{rank(), size(), rank(), size()});
     }
 

@@ -17,7 +17,7 @@ template <class TApi, class Function>
 struct IfIncluded : Identity<mp_list<>> {};
 
 template <class TApi, class Function>
-    requires(sizeof(TApi) > 0 && sizeof(Function*) > 0)
+    requires requires { sizeof(TApi) + sizeof(Identity<Function>); }
 struct IfIncluded<TApi, Function> : Identity<mp_list<TApi>> {};
 
 template <class Function>

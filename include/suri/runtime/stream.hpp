@@ -13,7 +13,7 @@ public:
     Stream(DeviceState<TApi>& owner, typename TApi::Stream stream) : device{owner}, native{stream} {}
 
     DeviceState<TApi>& device;
-    typename TApi::Stream const native;
+    typename TApi::Stream native;
 
     /// Runs `action` unless the queue has gone, and with it all its work. Says whether it ran.
     template <class Action>

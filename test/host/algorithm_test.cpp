@@ -1,0 +1,66 @@
+// What only the CPU or the mock can show of the algorithms.
+#include "support/device.hpp"
+#include "support/mock_api.hpp"
+
+#include <suri/algorithm.hpp>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace suri::test::host_algorithm_test {
+
+struct SumOfPositives {
+    SURI_FN int operator()(int a, int b) const {
+        SURI_ASSERT(a > 0 && b > 0);
+        return a + b;
+    }
+};
+
+TEST_CASE("after a fault in the middle of an algorithm the next one is right, in a graph too") {
+    Queue const queue{Device<Cpu>{}};
+    std::vector<int> values(50000, 1);
+    auto in = queue.upload(values);
+    auto out = alloc<int>(queue, in.size());
+    auto const direct = [&] { inclusiveScan(queue, in, out, SumOfPositives{}); };
+    auto const graph = queue.capture(direct);
+    bool const replays = GENERATE(false, true);
+    auto const scan = [&] {
+        replays ? queue.launch(graph) : direct();
+        return queue.download(out);
+    };
+
+    queue.fill(in.subview(20000, 1), -1);
+    CHECK(errorOf(scan).kind() == ErrorKind::kernelFault);
+    queue.fill(in, 1);
+    std::iota(values.begin(), values.end(), 1);
+    CHECK(scan() == values);
+}
+
+TEST_CASE("a scan's scratch memory is far below 1% of a large input") {
+    using Narrow = detail::Scan<detail::NvidiaTiling, char, char, false>;
+    using Wide = detail::Scan<detail::CpuTiling, double, double, false>;
+    constexpr Index count = Index{1} << 28;
+    CHECK(Narrow::Tiles::scratchBytes(count / Narrow::tileItems) < count / 400);
+    CHECK(Wide::Tiles::scratchBytes(count / Wide::tileItems) < count * 8 / 400);
+}
+
+TEST_CASE_METHOD(WithMock, "a graph's memory is freed only after its last replay, and nothing is left") {
+    auto const live = [] {
+        return std::ranges::count_if(mock.memory, [](auto const& entry) { return !entry.second.freed; });
+    };
+    {
+        Queue const queue{newMockDevice()};
+        {
+            auto buffer = alloc<int>(queue, 10);
+            auto const graph = queue.capture([&] { queue.copy(buffer.subview(0, 5), buffer.subview(5, 5)); });
+            queue.launch(graph);
+        }
+        CHECK(live() == 1);
+        queue.wait();
+        CHECK(live() == 0);
+    }
+    CHECK(mock.liveObjects == 0);
+}
+
+} // namespace suri::test::host_algorithm_test
