@@ -140,6 +140,7 @@ TEST_CASE("reduce leaves its value on the device, and an integer init does not t
     reduce(queue, in, 1, plus, out.subview(1, 1));
     CHECK(queue.download(out) == std::vector{-1.0F, 2.5F});
     CHECK(reduce(queue, in, 0, plus) == 1.5F);
+    CHECK(transformReduce(queue, in, 0, plus, detail::Unchanged{}) == 1.5F);
 }
 
 TEST_CASE("scans keep the order, at any alignment and in place") {

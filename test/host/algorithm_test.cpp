@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <thread>
 #include <vector>
 
 namespace suri::test::host_algorithm_test {
@@ -35,6 +36,30 @@ TEST_CASE("after a fault in the middle of an algorithm the next one is right, in
     queue.fill(in, 1);
     std::iota(values.begin(), values.end(), 1);
     CHECK(scan() == values);
+}
+
+TEST_CASE("one thread's faults do not spoil another thread's algorithms on the same queue") {
+    Queue const queue{Device<Cpu>{}};
+    std::vector<int> good(20000, 1);
+    std::vector<int> bad(20000, -1);
+    std::vector<int> lost(20000);
+    std::thread faulty{[&] {
+        for (int i = 0; i < 50; ++i)
+            inclusiveScan(queue, View{bad}, View{lost}, SumOfPositives{});
+    }};
+    int right = 0;
+    for (int i = 0; i < 50; ++i) {
+        std::vector<int> out(good.size());
+        inclusiveScan(queue, View{good}, View{out}, SumOfPositives{});
+        right += out.back() == 20000 ? 1 : 0;
+    }
+    faulty.join();
+    CHECK(right == 50);
+
+    // An event after the faults reports them, as a GPU's would, and so does the queue.
+    CHECK(errorOf([&] { queue.record().wait(); }).kind() == ErrorKind::kernelFault);
+    CHECK(errorOf([&] { queue.wait(); }).kind() == ErrorKind::kernelFault);
+    CHECK_NOTHROW(queue.record().wait());
 }
 
 TEST_CASE("a scan's scratch memory is far below 1% of a large input") {

@@ -80,13 +80,25 @@ TEST_CASE_METHOD(WithMock, "on AMD an axis of 2^32 threads is refused, and over 
 }
 
 TEST_CASE_METHOD(WithMock, "on gfx942 the gate takes the lower of the runtime's and the calculator's figure") {
-    auto const [runtime, expected] = GENERATE(std::pair{32, 28}, std::pair{20, 20});
-    mock.attributes = {.registers = 16, .scalarRegisters = GENERATE(92, 0)};
+    // Scalar registers that are not known, as 0, count as the most that a wave can have.
+    auto const [scalarRegisters, runtime, expected] =
+        GENERATE(std::tuple{92, 32, 28}, std::tuple{92, 20, 20}, std::tuple{106, 28, 24}, std::tuple{0, 32, 24});
+    mock.attributes = {.registers = 16, .scalarRegisters = scalarRegisters};
     mock.blocksPerMultiprocessor = runtime;
     Queue const queue{newMockDevice(Mock::propertiesOf("gfx942"))};
     CHECK(plan(queue.device(), WorkDiv{1, 64}, Resident{}).maxActiveBlocks == 10 * expected);
     WorkDiv const oneMore{10 * expected + 1, 64};
     CHECK(errorOf([&] { queue.launch(oneMore, Resident{}); }).kind() == ErrorKind::cooperativeLaunch);
+}
+
+TEST_CASE_METHOD(WithMock, "a pool that runs out of memory is trimmed and asked once more") {
+    Queue const queue{newMockDevice()};
+    auto const first = alloc<int>(queue, 10);
+    mock.failure = 2;
+    mock.failingCall = mock.calls.size() + 2;
+    CHECK(alloc<int>(queue, 10).data() != nullptr);
+    CHECK(mock.calls.at(mock.failingCall - 1) == "allocateInOrder");
+    CHECK(mock.count("trimPool") == 1);
 }
 
 TEST_CASE_METHOD(WithMock, "the function that is queried is the one that is launched") {

@@ -112,6 +112,8 @@ struct Mock {
         return mock.call("allocateInOrder", [&] { memory = mock.allocate(bytes); });
     }
 
+    static Status trimPool(Pool) { return mock.call("trimPool"); }
+
     static Status freeInOrder(Stream stream, void* memory) {
         return enqueue("freeInOrder", stream, [memory] { mock.free(memory); });
     }

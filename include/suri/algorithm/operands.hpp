@@ -21,8 +21,9 @@ template <class Element, class Array>
 auto flattened(char const* algorithm, Array& array) {
     auto const view = asView(array);
     if (leastAxis(view.extent()) < 0 || (!view.empty() && !isDense(view)))
-        refuse(ErrorKind::invalidArgument, {algorithm, " cannot take the view of ", view.extent(), " with strides ",
-                                            view.strides(), ": its elements must lie side by side."});
+        refuse(ErrorKind::invalidArgument,
+               {algorithm, " cannot take the view of ", view.extent(), " with strides ", view.strides(),
+                ": its elements must lie side by side. Copy it to a buffer first."});
     View<Element> const flat{view.data(), view.size()};
     if constexpr (isBufferView<ViewOf<Array>>)
         return Access::make<BufferView<typename ViewOf<Array>::Api, Element>>(flat, Access::stateOf(view));
@@ -71,9 +72,12 @@ void requireOneElement(char const* algorithm, View<T> const& result) {
                {algorithm, " leaves one value, and was given ", result.size(), " elements for it. Use a subview."});
 }
 
-template <class TApi>
-auto scratchOf(Queue<TApi> const& queue, Index bytes) {
-    return Access::stateOf(queue)->current().scratch(bytes);
+/// Calls `launch(memory)` with the queue's board, of at least `bytes`.
+template <class TApi, class Launch>
+void withScratch(Queue<TApi> const& queue, Index bytes, Launch const& launch) {
+    QueueState<TApi>& state = Access::stateOf(queue)->current();
+    Lock const turn{state.scratchTurn, std::is_same_v<TApi, Cpu> && !insideHostFunction};
+    launch(state.scratch(bytes)->data());
 }
 
 /// Calls `function(tiling)` with the tiling for the queue's device.
@@ -92,6 +96,7 @@ void withTiling(Queue<TApi> const& queue, Function const& function) {
 /// Runs `algorithm(result)` on a buffer of one T, and waits for that.
 template <class T, class TApi, class Algorithm>
 T awaitResult(Queue<TApi> const& queue, Algorithm const& algorithm) {
+    Access::stateOf(queue)->current().requireLive("return an algorithm's result, rather than leave it in a buffer,");
     auto result = suri::alloc<T>(queue, 1);
     algorithm(result);
     return queue.download(result)[0];
@@ -100,14 +105,15 @@ T awaitResult(Queue<TApi> const& queue, Algorithm const& algorithm) {
 /// Launches a kernel whose last parameter is a `TLookBack`, with as many blocks as fit at once.
 template <class TLookBack, class TApi, class Kernel, class... Args>
 void launchOverTiles(Queue<TApi> const& queue, Index tiles, Kernel const& kernel, Args const&... args) {
-    auto const scratch = scratchOf(queue, TLookBack::scratchBytes(tiles));
     Index blocks = tiles;
     if (tiles > queue.device().properties().multiprocessors) {
         auto const planned =
             suri::plan(queue.device(), WorkDiv{1, Kernel::block}, kernel, args..., TLookBack{nullptr, 1, 1});
         blocks = suri::clamp(planned.maxActiveBlocks, 1, tiles);
     }
-    queue.launch(WorkDiv{blocks, Kernel::block}, kernel, args..., TLookBack{scratch->data(), tiles, blocks});
+    withScratch(queue, TLookBack::scratchBytes(tiles), [&](void* scratch) {
+        queue.launch(WorkDiv{blocks, Kernel::block}, kernel, args..., TLookBack{scratch, tiles, blocks});
+    });
 }
 
 } // namespace suri::detail

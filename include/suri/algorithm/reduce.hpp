@@ -18,6 +18,8 @@ struct Unchanged {
 
 template <class Tiling, class In, class T>
 struct Reduce {
+    static_assert(sizeof(Maybe<T>) <= maxCollectiveBytes, "a reduction's value must be smaller than 1024 bytes");
+
     static constexpr Vec block{Tiling::reduceThreads};
     static constexpr int width = packWidth<In>;
     static constexpr int rows = packsIn<Tiling::stepBytes, In>;
@@ -127,9 +129,10 @@ void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element 
     Index const steps = suri::max(ceilDiv(in.size(), Tiling::reduceBlocks * blockItems), fewestSteps);
     Index const blocks = suri::max(ceilDiv(in.size(), steps * blockItems), 1);
 
-    auto const scratch = scratchOf(queue, Kernel::Posts::bytesFor(blocks));
-    queue.launch(WorkDiv{blocks, Tiling::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
-                 typename Kernel::Posts{scratch->data(), blocks});
+    withScratch(queue, Kernel::Posts::bytesFor(blocks), [&](void* scratch) {
+        queue.launch(WorkDiv{blocks, Tiling::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
+                     typename Kernel::Posts{scratch, blocks});
+    });
 }
 
 /// As in the standard library the sum has the type of `init`, except that an integer does not truncate wider numbers.
@@ -153,10 +156,13 @@ void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> c
         queue, [&]<class Tiling>(Tiling) { detail::launchReduce<Tiling>(queue, from, init, op, function, to); });
 }
 
-/// The same, which waits and returns the value, in the type of `init`.
-template <class TApi, detail::DeviceArray In, class T, class Op, class Function>
-T transformReduce(Queue<TApi> const& queue, In&& in, T const& init, Op const& op, Function const& function) {
-    return detail::awaitResult<T>(queue, [&](auto& out) { suri::transformReduce(queue, in, init, op, function, out); });
+/// The same, which waits and returns the value: in the type of `init`, or of the function if that gives wider numbers.
+template <class TApi, detail::DeviceArray In, class Init, class Op, class Function>
+auto transformReduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op, Function const& function) {
+    using Item = decltype(function(std::declval<detail::ElementIn<In> const&>()));
+    using T = typename detail::SumOf<Init, std::remove_cvref_t<Item>>::Type;
+    return detail::awaitResult<T>(
+        queue, [&](auto& out) { suri::transformReduce(queue, in, static_cast<T>(init), op, function, out); });
 }
 
 /// Leaves `init` and all of `in`, combined in order by `op`, in the one element of `out`.
@@ -168,8 +174,7 @@ void reduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> const& ini
 /// The same, which waits and returns the value: in the type of `init`, or of the elements if they are wider numbers.
 template <class TApi, detail::DeviceArray In, class Init, class Op = detail::Plus>
 auto reduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op = {}) {
-    using T = typename detail::SumOf<Init, detail::ElementIn<In>>::Type;
-    return suri::transformReduce(queue, in, static_cast<T>(init), op, detail::Unchanged{});
+    return suri::transformReduce(queue, in, init, op, detail::Unchanged{});
 }
 
 } // namespace suri

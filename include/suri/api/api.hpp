@@ -102,6 +102,7 @@ concept Pooling = requires(typename T::Pool pool, typename T::Stream stream, int
     T::createPool(index, pool);
     T::allocateInOrder(pool, stream, bytes, memory);
     T::freeInOrder(stream, memory);
+    T::trimPool(pool);
 };
 
 /// Gives the `address()` that `TApi::load` takes. It is defined only where this file's compiler can build kernels

@@ -33,9 +33,6 @@ constexpr Index warpsByRegisters(Allotment const& allotment, int registers) {
     return allotment.partitions * (allotment.registersPerLane / roundUp(registers, allotment.registerGranule));
 }
 
-/// The most scalar registers that a gfx9 wave can have.
-inline constexpr int maxScalarRegisters = 108;
-
 constexpr Index warpsByScalarRegisters(Allotment const& allotment, int registers) {
     if (registers <= 0 || !allotment.scalarRegisters)
         return unlimited;
@@ -90,5 +87,23 @@ constexpr Occupancy occupancy(Limits const& limits, KernelAttributes const& attr
             least = resource;
     return detail::occupancyOf(limits, threads, blocks[least], static_cast<Resource>(least));
 }
+
+namespace detail {
+
+/// The calculator's figure, less what gfx9's hardware takes beyond LLVM's count: a wave gets whole granules of a SIMD's
+/// 800 scalar registers, and one more for the trap handler. HIP does not tell a kernel's use, so the most is assumed.
+constexpr int blocksSureToFit(Limits const& limits, KernelAttributes const& attributes, Index threads,
+                              Index dynamicBytes) {
+    constexpr Index granule = 16;
+    constexpr Index mostRegisters = 112;
+    int const calculated = occupancy(limits, attributes, threads, dynamicBytes).blocksPerMultiprocessor;
+    if (!limits.allotment.scalarRegisters)
+        return calculated;
+    Index const used = attributes.scalarRegisters > 0 ? roundUp(attributes.scalarRegisters, granule) : mostRegisters;
+    Index const waves = limits.allotment.partitions * (800 / (used + granule));
+    return static_cast<int>(suri::min(calculated, waves / ceilDiv(threads, limits.warpWidth)));
+}
+
+} // namespace detail
 
 } // namespace suri

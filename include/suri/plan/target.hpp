@@ -47,7 +47,8 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     result.allotment.registersPerLane = registers;
     result.allotment.registerGranule = granule;
     result.allotment.scalarRegisters = wave == 64;
-    result.allotment.sharedGranule = 512;
+    // gfx9 has 128 granules of LDS in a unit, which on gfx950 makes them 1280 bytes.
+    result.allotment.sharedGranule = wave == 32 ? 1024 : static_cast<int>(unitKib * 1024 / 128);
     result.allotment.maxMultiWarpBlocks = wave == 64 ? 16 : 32;
     result.allotment.maxThreadsPerAxis = maxAmdThreadsPerAxis;
     result.allotment.fullCapture = false;

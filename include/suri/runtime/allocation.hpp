@@ -18,7 +18,6 @@ public:
     /// `bytes` is positive.
     static std::shared_ptr<Allocation> make(SharedStream const& stream, Memory kind, Index bytes,
                                             Contents contents = Contents::any) {
-        releasePostponed();
         DeviceScope const scope{stream->device};
         auto allocation = share(new Allocation{stream, kind});
         allocation->allocate(bytes, contents);
@@ -55,7 +54,7 @@ private:
             if constexpr (Pooling<TApi>) {
                 pooled_ = kind_ == Memory::device && device().pool() != nullptr;
                 if (pooled_)
-                    return TApi::allocateInOrder(device().pool(), owner_->native, bytes, data_);
+                    return allocateFromPool(bytes);
             }
             return TApi::allocate(properties, kind_, bytes, data_);
         }();
@@ -68,6 +67,17 @@ private:
         // Until its queue gets here, pooled memory may still belong to an earlier buffer.
         if (pooled_ || zeroBytes_ > 0)
             ready_ = EventState<TApi>::record(device(), owner_->native, false);
+    }
+
+    typename TApi::Status allocateFromPool(Index bytes) {
+        auto const pool = device().pool();
+        auto const status = TApi::allocateInOrder(pool, owner_->native, bytes, data_);
+        if (!TApi::failed(status) || TApi::error(status).kind() != ErrorKind::outOfMemory)
+            return status;
+        // The pool may be full of freed blocks: HIP's reuses only those of nearly the same size.
+        device().check(TApi::waitForStream(owner_->native), "finish the work");
+        device().check(TApi::trimPool(pool), "trim the memory pool");
+        return TApi::allocateInOrder(pool, owner_->native, bytes, data_);
     }
 
     [[gnu::cold]] Error cannotAllocate(Index bytes, Error const& reason) const {

@@ -122,6 +122,7 @@ Buffer<TApi, T, N> makeBuffer(std::shared_ptr<Stream<TApi>> const& stream, Memor
     if (bytes < 0)
         refuse(ErrorKind::invalidArgument, {"cannot allocate ", extent, " elements of ", Index{sizeof(T)},
                                             " bytes: that is more bytes than an Index can count."});
+    Releasable::releasePostponed();
     auto allocation = leastAxis(extent) == 0 ? nullptr : Allocation<TApi>::make(stream, kind, bytes);
     return Access::make<Buffer<TApi, T, N>>(std::move(allocation), extent);
 }

@@ -2,6 +2,8 @@
 
 #include <suri/runtime/device.hpp>
 
+#include <exception>
+
 namespace suri {
 namespace detail {
 
@@ -19,6 +21,7 @@ public:
 
     DeviceState<TApi>& device;
     typename TApi::Event native{};
+    std::exception_ptr fault; ///< Of a kernel before this point, where the API itself does not remember one.
 
 private:
     explicit EventState(DeviceState<TApi>& owner) : device{owner} {}
@@ -46,9 +49,12 @@ public:
         return result;
     }
 
+    /// Throws if a kernel before it has faulted.
     void wait() const {
         detail::DeviceScope const scope{state_->device};
         state_->device.check(TApi::waitForEvent(state_->native), "wait for an event");
+        if (state_->fault)
+            std::rethrow_exception(state_->fault);
     }
 
     /// Waits for both events, which must be of one device, and gives the device's time from `start` to this one.

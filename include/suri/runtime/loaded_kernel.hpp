@@ -71,16 +71,10 @@ private:
     [[gnu::cold]] int ask(int threads, Index dynamicBytes) const {
         int blocks = 0;
         check(TApi::blocksPerMultiprocessor(function, threads, dynamicBytes, blocks));
-        if (device.properties.allotment.maxMultiWarpBlocks == 0)
-            return blocks;
-        // AMD's runtime overlooks some limits, and a cooperative grid that does not fit hangs. So the worst is assumed
-        // of a wave's scalar registers: the most if they are unknown, or else whole granules and a trap handler's.
-        constexpr int granule = 16;
-        KernelAttributes assumed = attributes;
-        assumed.scalarRegisters = attributes.scalarRegisters == 0
-                                      ? maxScalarRegisters
-                                      : static_cast<int>(roundUp(attributes.scalarRegisters, granule)) + granule;
-        return suri::min(blocks, occupancy(device.properties, assumed, threads, dynamicBytes).blocksPerMultiprocessor);
+        // AMD's runtime overlooks some limits, and a cooperative grid that does not fit hangs.
+        bool const isAmd = device.properties.allotment.maxMultiWarpBlocks != 0;
+        return isAmd ? suri::min(blocks, blocksSureToFit(device.properties, attributes, threads, dynamicBytes))
+                     : blocks;
     }
 
     LoadedKernel* next_ = nullptr;

@@ -122,6 +122,7 @@ public:
     /// Waits, and gives the elements of a buffer or view in row-major order.
     template <detail::Viewable From>
     auto download(From&& from) const {
+        state().requireLive("download");
         using T = std::remove_const_t<typename detail::ViewOf<From>::Element>;
         auto const size = static_cast<std::size_t>(suri::max(detail::asView(from).size(), 0));
         if constexpr (std::is_same_v<T, bool> || !std::is_default_constructible_v<T>) {
@@ -141,7 +142,9 @@ public:
     Event<TApi> record() const {
         state().requireLive("record an event");
         detail::DeviceScope const scope{state_->device};
-        return detail::Access::make<Event<TApi>>(detail::EventState<TApi>::record(state_->device, native(), true));
+        auto event = detail::EventState<TApi>::record(state_->device, native(), true);
+        event->fault = state_->stream->keptFault();
+        return detail::Access::make<Event<TApi>>(std::move(event));
     }
 
     /// Holds later work of this queue back until `event` is done.

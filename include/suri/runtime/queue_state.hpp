@@ -108,7 +108,7 @@ public:
         Error const error = TApi::error(status);
         if (error.kind() != ErrorKind::kernelFault && error.kind() != ErrorKind::divergence)
             return false;
-        stream->keepError(std::make_exception_ptr(error));
+        stream->keepFault(std::make_exception_ptr(error));
         Lock const lock{mutex_};
         scratchBytes_ = 0;
         return true;
@@ -127,6 +127,10 @@ public:
         }
         return gridScratch_;
     }
+
+    /// Held from `scratch` to the launch where that runs the kernel, whose fault would spoil a board that another
+    /// thread already has.
+    Mutex scratchTurn;
 
     /// The algorithms' board: at least `bytes`, zero when new and afterwards as the last launch left them. Hold the
     /// result until the launch is queued, since another thread may replace it.

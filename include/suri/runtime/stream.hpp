@@ -38,11 +38,25 @@ public:
             error_ = std::move(error);
     }
 
+    /// The same for a kernel's fault, which events report too.
+    void keepFault(std::exception_ptr const& fault) {
+        keepError(fault);
+        Lock const lock{errorMutex_};
+        if (!fault_)
+            fault_ = fault;
+    }
+
+    std::exception_ptr keptFault() {
+        Lock const lock{errorMutex_};
+        return fault_;
+    }
+
     void throwKeptError() {
         std::exception_ptr error;
         {
             Lock const lock{errorMutex_};
             std::swap(error, error_);
+            fault_ = nullptr;
         }
         if (error)
             std::rethrow_exception(error);
@@ -53,6 +67,7 @@ private:
     std::atomic<bool> open_{true};
     Mutex errorMutex_;
     std::exception_ptr error_;
+    std::exception_ptr fault_;
 };
 
 } // namespace suri::detail

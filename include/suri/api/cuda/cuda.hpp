@@ -100,6 +100,7 @@ struct Cuda {
         return cudaMallocFromPoolAsync(&memory, detail::toSize(bytes), pool, stream);
     }
 
+    static Status trimPool(Pool pool) { return cudaMemPoolTrimTo(pool, 0); }
     static Status freeInOrder(Stream stream, void* memory) { return cudaFreeAsync(memory, stream); }
 
     static Status allocate(DeviceProperties const&, detail::Memory kind, Index bytes, void*& memory) {

@@ -108,8 +108,12 @@ struct Hip {
     }
 
     static Status allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
-        return hipMallocFromPoolAsync(&memory, detail::toSize(bytes), pool, stream);
+        Status const status = hipMallocFromPoolAsync(&memory, detail::toSize(bytes), pool, stream);
+        // Older versions call it a success when the memory has run out.
+        return !failed(status) && memory == nullptr ? hipErrorOutOfMemory : status;
     }
+
+    static Status trimPool(Pool pool) { return hipMemPoolTrimTo(pool, 0); }
 
     static Status freeInOrder(Stream stream, void* memory) { return hipFreeAsync(memory, stream); }
 
