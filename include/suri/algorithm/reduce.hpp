@@ -125,7 +125,7 @@ void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element 
     using Kernel = Reduce<Tiling, std::remove_const_t<typename In::Element>, typename Out::Element>;
     Index const blockItems = Tiling::reduceThreads * Kernel::stepItems;
     // On the CPU a block has to pay for waking a thread.
-    Index const fewestSteps = Tiling::reduceThreads == 1 ? 4 * Tiling::tileBytes / Tiling::stepBytes : 1;
+    Index const fewestSteps = Tiling::reduceThreads == 1 ? 2 * Tiling::tileBytes / Tiling::stepBytes : 1;
     Index const steps = suri::max(ceilDiv(in.size(), Tiling::reduceBlocks * blockItems), fewestSteps);
     Index const blocks = suri::max(ceilDiv(in.size(), steps * blockItems), 1);
 

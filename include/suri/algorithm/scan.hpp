@@ -104,25 +104,30 @@ private:
     /// Scans the warp's part and gives its total. An exclusive scan has nothing to put in the part's first element.
     template <class Op>
     SURI_FN SURI_DETAIL_INLINE static T scanWarp(auto const& acc, Row* values, Op const& op) {
-        Maybe<T> rowsBefore;
+        T total = scanRow(acc, values[0].value, Maybe<T>{}, op);
         SURI_DETAIL_UNROLL
-        for (int row = 0; row < rows; ++row) {
-            auto& pack = values[row].value;
-            for (int k = 1; k < width; ++k)
-                pack[k] = static_cast<T>(op(pack[k - 1], pack[k]));
-            T const scanned = acc.warp.inclusiveScan(pack[width - 1], op);
-            T const lanesBefore = acc.warp.shuffleUp(scanned, 1);
+        for (int row = 1; row < rows; ++row)
+            total = scanRow(acc, values[row].value, Maybe<T>{total}, op);
+        return total;
+    }
 
-            Maybe<T> before = rowsBefore;
-            if (acc.warp.rank() > 0)
-                before.append(lanesBefore, op);
-            for (int k = width - 1; k >= (exclusive ? 1 : 0); --k)
-                pack[k] = before.then(pack[exclusive ? k - 1 : k], op);
-            if (exclusive && before.present)
-                pack[0] = *before;
-            rowsBefore.append(acc.warp.shuffle(scanned, acc.warp.size() - 1), op);
-        }
-        return *rowsBefore;
+    /// Gives the total up to the end of the row.
+    template <class Op>
+    SURI_FN SURI_DETAIL_INLINE static T scanRow(auto const& acc, Bundle<T, width>& pack, Maybe<T> const& rowsBefore,
+                                                Op const& op) {
+        for (int k = 1; k < width; ++k)
+            pack[k] = static_cast<T>(op(pack[k - 1], pack[k]));
+        T const scanned = acc.warp.inclusiveScan(pack[width - 1], op);
+        T const lanesBefore = acc.warp.shuffleUp(scanned, 1);
+
+        Maybe<T> before = rowsBefore;
+        if (acc.warp.rank() > 0)
+            before.append(lanesBefore, op);
+        for (int k = width - 1; k >= (exclusive ? 1 : 0); --k)
+            pack[k] = before.then(pack[exclusive ? k - 1 : k], op);
+        if (exclusive && before.present)
+            pack[0] = *before;
+        return rowsBefore.then(acc.warp.shuffle(scanned, acc.warp.size() - 1), op);
     }
 };
 

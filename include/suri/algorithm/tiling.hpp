@@ -33,12 +33,12 @@ struct SimulatedTiling : NvidiaTiling {
     static constexpr bool ordersMemory = true;
 };
 
-/// One thread a block, which needs no fibers, and two tiles that stay in the first-level cache. The number of blocks
+/// One thread a block, which needs no fibers, and tiles that stay in the nearest caches. The number of blocks
 /// does not depend on the cores, so every machine gets the same bits.
 struct CpuTiling {
     static constexpr int threads = 1;
     static constexpr int minBlocks = 1;
-    static constexpr int tileBytes = 8 * 1024;
+    static constexpr int tileBytes = 16 * 1024;
 
     static constexpr int reduceThreads = 1;
     static constexpr int reduceBlocks = 256;

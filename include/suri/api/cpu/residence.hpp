@@ -44,6 +44,9 @@ public:
 
     Schedule* schedule() { return schedule_ ? &*schedule_ : nullptr; }
 
+    /// Whether one block is resident, and this worker will run the next in any case.
+    bool mayOverlap() const { return first_->next == nullptr && range_.next < range_.end; }
+
     /// Makes the next block resident. Null if there is none, or no room for it.
     ResidentBlock* admit() {
         if (range_.next >= range_.end && range_.end < launch_.blocks && !launch_.cooperative())

@@ -10,6 +10,17 @@
 
 namespace suri::detail {
 
+/// Each switch reloads the floating-point status, which stalls the processor whenever that changes a bit. With every
+/// sticky flag raised in every fiber from the start, it never does. A GPU's kernel has no such flags to read.
+inline void raiseStickyFlags() {
+#if defined(__x86_64__)
+    unsigned status = 0;
+    asm volatile("stmxcsr %0" : "=m"(status));
+    status |= 0x3fU;
+    asm volatile("ldmxcsr %0" : : "m"(status));
+#endif
+}
+
 class Switcher {
 public:
     using Transfer = boost::context::detail::transfer_t;

@@ -77,6 +77,7 @@ private:
     SURI_DETAIL_UNOBSERVED static void fiberMain(Switcher::Transfer from) {
         auto& self = *static_cast<Worker*>(runningKernel);
         self.switcher_.resumed(from);
+        raiseStickyFlags();
         self.reportExceptions([&] { self.launch_.function.kernel->runThreads(self); });
         self.switcher_.leaveSchedulerFor(self.switcher_.home());
     }
@@ -169,15 +170,24 @@ private:
         Fiber& self = fiber();
         ResidentBlock& block = *self.block;
         block.finished += static_cast<int>(self.end) - static_cast<int>(self.first);
-        self.block = nullptr;
-        idle_.push(&self);
-        return block.finished == threads_ ? retire(block) : pickNext();
+        if (block.finished == threads_ || oneByOne_ || !hasUnstartedThreads()) [[unlikely]]
+            return finishSlowly();
+        // Going on with a new thread saves the switch that starting it later would take.
+        return assign(&self, filling_->started, threads_ - filling_->started);
     }
 
-    [[gnu::noinline]] Fiber* retire(ResidentBlock& block) {
-        if (filling_ == &block)
-            filling_ = nullptr;
-        residence_.retire(&block);
+    [[gnu::noinline]] Fiber* finishSlowly() {
+        ResidentBlock* block = std::exchange(fiber().block, nullptr);
+        idle_.push(&fiber());
+        if (block->finished == threads_) {
+            if (filling_ == block)
+                filling_ = nullptr;
+            residence_.retire(block);
+        } else if (!oneByOne_ && residence_.mayOverlap()) {
+            // The fibers that this block frees one by one take up the threads of the next.
+            if (ResidentBlock* next = residence_.admit())
+                filling_ = next;
+        }
         return pickNext();
     }
 
