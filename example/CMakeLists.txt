@@ -2,20 +2,16 @@
 # sources by the plain C++ compiler. common/ holds what the examples share.
 
 file(GLOB common_sources CONFIGURE_DEPENDS common/*.cpp)
-if(common_sources)
-    add_library(example_common STATIC ${common_sources})
-    target_include_directories(example_common PUBLIC .)
-    target_link_libraries(example_common PUBLIC suri::suri)
-else()
-    add_library(example_common INTERFACE)
-    target_include_directories(example_common INTERFACE .)
-endif()
-
-if(SURI_SANITIZER)
-    set(_suri_devices cpu)
-endif()
+add_library(example_common STATIC ${common_sources})
+target_include_directories(example_common PUBLIC .)
+target_link_libraries(example_common PUBLIC suri::suri)
 
 file(GLOB mains CONFIGURE_DEPENDS */main.cpp)
+if(SURI_SANITIZER)
+    set(_suri_devices cpu)
+    list(FILTER mains INCLUDE REGEX "/(conjugate_gradient|histogram|transpose)/main.cpp$")
+endif()
+
 foreach(main IN LISTS mains)
     cmake_path(GET main PARENT_PATH folder)
     cmake_path(GET folder FILENAME name)

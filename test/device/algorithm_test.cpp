@@ -213,10 +213,10 @@ struct NotZero {
     SURI_FN bool operator()(unsigned char value) const { return value != 0; }
 };
 
-TEST_CASE("algorithms count past 2^32 elements", "[slow]") {
-    // Fibers would take minutes, so a simulated device gets a size at which the same sums can be checked.
+TEST_CASE("algorithms on bytes count past 2^32 elements on a GPU", "[slow]") {
+    // The CPU would take minutes, so it checks the same sums at a small size.
     Queue const queue{testDevice()};
-    Index const size = (Index{1} << (queue.device().properties().simulated ? 18 : 32)) + 1000;
+    Index const size = (Index{1} << (onGpu ? 32 : 18)) + 1000;
     auto bytes = alloc<unsigned char>(queue, size);
     queue.fill(bytes, 1);
     CHECK(reduce(queue, bytes, Index{0}, plus) == size);

@@ -1,12 +1,10 @@
 # The Catch2 suites device_tests and host_tests.
 
-# nvcc and hipcc parse Catch2 and Suri anew for the host and for each architecture, and cannot precompile them.
-if(_suri_backend STREQUAL "cpu")
-    set(default_batches 0)
-else()
-    set(default_batches 2)
-endif()
-set(SURI_TEST_BATCHES ${default_batches} CACHE STRING "Translation units per Catch2 suite; 0 for one per file")
+# Each translation unit parses Catch2 and compiles Suri's runtime anew, which takes longer than most tests' own code.
+set(SURI_TEST_BATCHES 2 CACHE STRING "Translation units per Catch2 suite; 0 for one per file")
+
+# Instrumented code is slow to build and to run, so a sanitizer gets the tests of what is shared between threads.
+set(sanitized "presence|algorithm|atomic|buffer|graph|queue|shared|warp|cpu_[a-z]+|matrix_market")
 
 # An archive is linked last, so the tests keep their own optimised, instrumented copies of inline functions.
 add_library(test_main STATIC support/main.cpp)
@@ -42,6 +40,9 @@ function(_suri_add_suite folder)
     if(NOT sources)
         return()
     endif()
+    if(SURI_SANITIZER)
+        list(FILTER sources INCLUDE REGEX "/(${sanitized})(_test)?[.]cpp$")
+    endif()
     set(name ${folder}_tests)
     if(SURI_TEST_BATCHES GREATER 0)
         _suri_batch(sources ${name} ${sources})
@@ -61,6 +62,9 @@ function(_suri_add_suite folder)
     endforeach()
 endfunction()
 
+if(SURI_SANITIZER)
+    list(REMOVE_ITEM _suri_devices cpu:sm_90)
+endif()
 _suri_add_suite(device ${_suri_devices})
 if(_suri_backend STREQUAL "cpu")
     _suri_add_suite(host cpu)

@@ -82,6 +82,7 @@ TEST_CASE_METHOD(WithMock, "a graph's memory is freed only after its last replay
             queue.launch(graph);
         }
         CHECK(live() == 1);
+        queue.wait(); // This finds the graph finished, and queues the free.
         queue.wait();
         CHECK(live() == 0);
     }

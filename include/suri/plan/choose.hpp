@@ -1,6 +1,7 @@
 // The work division that `over` stands for.
 #pragma once
 
+#include <suri/kernel/config.hpp>
 #include <suri/plan/validate.hpp>
 #include <suri/plan/work_div.hpp>
 

@@ -6,6 +6,8 @@
 #include <suri/runtime/buffer.hpp>
 #include <suri/runtime/recording.hpp>
 
+#include <optional>
+
 namespace suri {
 
 struct QueueOptions {
