@@ -20,13 +20,13 @@ namespace suri::detail {
 template <class T, int threads, bool ordersMemory>
 class LookBack {
     static constexpr int fanOut = 32;
-    static constexpr int parts = 3;
+    static constexpr int levels = 3;
     static constexpr int maxWarps = (threads + minWarpSize - 1) / minWarpSize;
 
 public:
     struct Shared {
         Storage<T> warpTotals[2][maxWarps]; ///< Of the parked tile and of the next, in turn.
-        Storage<Maybe<T>> before[parts];
+        Storage<Maybe<T>> before[maxWarps > levels ? maxWarps : levels];
     };
 
     static constexpr Index scratchBytes(Index tiles) {
@@ -79,6 +79,12 @@ private:
         return (threads + acc.warp.width() - 1) / acc.warp.width();
     }
 
+    /// Whether there is a warp for every group. Each then reads its group's tiles itself, which saves a trip to memory.
+    template <class Acc>
+    SURI_FN SURI_DETAIL_INLINE bool isShort(Acc const& acc) const {
+        return tiles_ <= static_cast<unsigned>(fanOut * warpsOf(acc));
+    }
+
     template <class Acc, class Op>
     SURI_FN SURI_DETAIL_INLINE static Maybe<T> firstWarps(Acc const& acc, Storage<T>* warpTotals, int count,
                                                           Op const& op) {
@@ -107,13 +113,13 @@ private:
         T total = *firstWarps(acc, warpTotals, maxWarps, op);
         postAt(ticket.number, total);
         // Closing a group or a span now, not with this tile's own look-back, has it ready by the time others ask.
-        if ((ticket.number + 1) % fanOut != 0)
+        if ((ticket.number + 1) % fanOut != 0 || isShort(acc))
             return;
         total = fetch(acc, ticket, 0, op).then(total, op);
         postAt(firstGroupSlot() + ticket.number / fanOut, total);
         if ((ticket.number + 1) % (fanOut * fanOut) != 0)
             return;
-        for (int part = 1; part < parts; ++part)
+        for (int part = 1; part < levels; ++part)
             total = fetch(acc, ticket, part, op).then(total, op);
         postAt(firstSpanSlot() + ticket.number / (fanOut * fanOut), total);
     }
@@ -123,6 +129,7 @@ private:
                                                 Op const& op) const {
         Maybe<T> before;
         if (tiles_ > 1) {
+            int const parts = isShort(acc) ? static_cast<int>(ticket.number / fanOut) + 1 : levels;
             for (int part = warpOf(acc); part < parts; part += warpsOf(acc)) {
                 Maybe<T> const fetched = fetch(acc, ticket, part, op);
                 if (acc.warp.rank() == 0)
@@ -136,20 +143,26 @@ private:
         return before;
     }
 
-    /// One warp fetches one part: 0 for the tiles, 1 for the groups, 2 for the prefix up to the span.
+    /// One warp fetches one part, counted backwards: 0 for the tiles of the ticket's group; then 1 for the groups and 2
+    /// for the prefix up to the span, or in a short pass one for the tiles of each earlier group.
     template <class Acc, class Op>
     SURI_FN SURI_DETAIL_INLINE Maybe<T> fetch(Acc const& acc, Ticket ticket, int part, Op const& op) const {
-        unsigned const group = ticket.number / fanOut;
-        unsigned const span = group / fanOut;
-        auto const count = static_cast<int>(part == 0   ? ticket.number % fanOut
-                                            : part == 1 ? group % fanOut
-                                                        : suri::min(span, 1U));
-        Index const end = part == 0 ? ticket.number : part == 1 ? firstGroupSlot() + group : firstSpanSlot() + span;
+        Index const group = ticket.number / fanOut;
+        Index const span = group / fanOut;
+        Index end = ticket.number;
+        Index count = ticket.number % fanOut;
+        if (part > 0 && isShort(acc)) {
+            end = (group - part + 1) * fanOut;
+            count = fanOut;
+        } else if (part > 0) {
+            end = part == 1 ? firstGroupSlot() + group : firstSpanSlot() + span;
+            count = part == 1 ? group % fanOut : suri::min(span, 1);
+        }
 
         int const run = (fanOut + acc.warp.size() - 1) / acc.warp.size();
         int const skipped = acc.warp.rank() * run;
-        Maybe<T> const own =
-            board_.template collect<1>(end - count + skipped, suri::min(run, count - skipped), ticket.epoch, op);
+        Maybe<T> const own = board_.template collect<1>(
+            end - count + skipped, suri::min(run, static_cast<int>(count) - skipped), ticket.epoch, op);
         return acc.warp.reduce(own, OnMaybes<Op>{op});
     }
 
