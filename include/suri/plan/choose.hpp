@@ -73,7 +73,8 @@ inline Vec<3> chooseThreads(Subject const& subject, Vec<3> const& needed) {
 inline Index usefulBlocks(Subject const& subject, Vec<3> const& threads, bool hinted) {
     // Enough rounds of resident blocks that the last, partly empty one hardly counts.
     constexpr Index gpuRounds = 64;
-    constexpr Index cpuRounds = 4;
+    // A second round lets a quick thread help a slow one. Each more adds a microsecond to a launch on 16 cores.
+    constexpr Index cpuRounds = 2;
 
     Index const bytes = subject.dynamicSharedBytes(threads);
     if (!subject.sharedMemoryFits(bytes))

@@ -23,6 +23,9 @@ public:
     void run(CpuLaunch& launch, int workers, WorkerKit& kit) {
         auto const posted = reinterpret_cast<std::uintptr_t>(&launch);
         int const available = workers > 1 ? startHelpers() : 0;
+        // Each mailbox is in another core's cache, and these misses can overlap.
+        for (int i = 0; i < suri::min(available, workers - 1); ++i)
+            __builtin_prefetch(&helpers_[i], 1);
         int hired = 0;
         int asked = 0;
         for (; asked < available && hired < workers - 1; ++asked)
@@ -31,6 +34,8 @@ public:
             launch.start(hired + 1);
 
         work(launch, kit);
+        for (int i = 0; i < asked; ++i)
+            __builtin_prefetch(&helpers_[i]);
         for (int i = 0; i < asked; ++i)
             helpers_[i].dismiss(posted, !launch.cooperative());
     }
@@ -55,7 +60,7 @@ private:
         /// `optional`.
         void dismiss(std::uintptr_t launch, bool optional) {
             std::uintptr_t expected = launch;
-            if (!optional || !mailbox_.compare_exchange_strong(expected, idle))
+            if (!optional || mailbox_ != launch || !mailbox_.compare_exchange_strong(expected, idle))
                 signal_.waitUntil([&] { return (mailbox_ & ~begun) != launch; });
         }
 
