@@ -177,7 +177,17 @@ public:
     }
 
     int index() const { return state_->index; }
+
+    // g++ 13 and later take the reference to dangle once a temporary handle has gone.
+#if defined(__GNUC__) && __GNUC__ >= 13 && !defined(__clang__) && defined(SURI_DETAIL_HOST_PASS)
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wdangling-reference"
+#endif
+    /// They live as long as the process.
     DeviceProperties const& properties() const { return state_->properties; }
+#if defined(__GNUC__) && __GNUC__ >= 13 && !defined(__clang__) && defined(SURI_DETAIL_HOST_PASS)
+#pragma GCC diagnostic pop
+#endif
 
     friend bool operator==(Device const&, Device const&) = default;
 
