@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Usage: layers.sh INCLUDE_SURI_DIRECTORY
-# Passes if every folder includes only itself and lower layers, and the lowest ones nothing from outside.
+# Passes if every folder includes only itself and lower layers, the lowest ones nothing from outside, and no lambda has
+# a default capture.
 set -euo pipefail
 
 declare -A rank=([core]=1 [kernel]=2 [plan]=3 [api]=4 [runtime]=5 [algorithm]=6 [report]=6 [rtc]=6)
@@ -47,4 +48,10 @@ while IFS=: read -r file line text; do
         status=1
     fi
 done < <(grep -rnE '^[[:space:]]*#[[:space:]]*include')
+
+# g++ and Clang lay out a default capture differently, and the linker may pair one's closure with the other's code.
+if grep -rnE '\[[&=](,[^]]*)?\] ?[({<]'; then
+    echo "a lambda names its captures, since objects of different compilers link together"
+    status=1
+fi
 exit "$status"

@@ -35,7 +35,7 @@ struct CopyIf {
 
         Held held;
         int count = 0; // Of the parked tile.
-        auto const read = [&](Index tile) {
+        auto const read = [&acc, &held, &in, &predicate, &lane, &lanes, &offset](Index tile) {
             Index const first = tile * threads * rows + offset;
             auto const items = static_cast<int>(suri::clamp(in.size() - first, 0, lanes * rows));
             int own = 0;
@@ -46,7 +46,7 @@ struct CopyIf {
                                                 predicate);
             return Index{acc.warp.reduce(own, Plus{})};
         };
-        auto const park = [&] {
+        auto const park = [&acc, &held, &kept, &count, &lane] {
             LaneMask const lanesBelow = (LaneMask{1} << lane) - 1;
             acc.warp.sync();
             count = 0;
@@ -58,7 +58,8 @@ struct CopyIf {
                 count += suri::popcount(keepers);
             }
         };
-        auto const write = [&](Index tile, Maybe<Index> const& before) {
+        auto const write = [&acc, &in, &out, &total, &kept, &count, &lane, &lanes](Index tile,
+                                                                                   Maybe<Index> const& before) {
             Index const first = before.present ? *before : 0;
             T* const target = out.data() + first;
             for (int i = lane; i < count; i += lanes)
@@ -130,14 +131,16 @@ void copyIf(Queue<TApi> const& queue, In&& in, Out&& out, Predicate const& predi
     detail::requireApart(name, from, to, detail::InPlace::allowed);
     detail::requireApart(name, from, total, detail::InPlace::refused);
     detail::requireApart(name, to, total, detail::InPlace::refused);
-    detail::withTiling(queue,
-                       [&]<class Tiling>(Tiling) { detail::launchCopyIf<Tiling>(queue, from, to, predicate, total); });
+    detail::withTiling(queue, [&queue, &from, &to, &predicate, &total]<class Tiling>(Tiling) {
+        detail::launchCopyIf<Tiling>(queue, from, to, predicate, total);
+    });
 }
 
 /// The same, which waits and returns the number.
 template <class TApi, detail::DeviceArray In, detail::WritableArray Out, class Predicate>
 Index copyIf(Queue<TApi> const& queue, In&& in, Out&& out, Predicate const& predicate) {
-    return detail::awaitResult<Index>(queue, [&](auto& count) { suri::copyIf(queue, in, out, predicate, count); });
+    return detail::awaitResult<Index>(
+        queue, [&queue, &in, &out, &predicate](auto& count) { suri::copyIf(queue, in, out, predicate, count); });
 }
 
 } // namespace suri

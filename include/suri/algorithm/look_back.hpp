@@ -106,7 +106,7 @@ private:
         if (warpOf(acc) != warpsOf(acc) - 1 || ticket.number + 1 == tiles_)
             return;
 
-        auto const postAt = [&](Index slot, T const& value) {
+        auto const postAt = [this, &acc, &ticket](Index slot, T const& value) {
             if (acc.warp.rank() == 0)
                 board_.post(slot, value, ticket.epoch);
         };

@@ -111,7 +111,7 @@ void launchOverTiles(Queue<TApi> const& queue, Index tiles, Kernel const& kernel
             suri::plan(queue.device(), WorkDiv{1, Kernel::block}, kernel, args..., TLookBack{nullptr, 1, 1});
         blocks = suri::clamp(planned.maxActiveBlocks, 1, tiles);
     }
-    withScratch(queue, TLookBack::scratchBytes(tiles), [&](void* scratch) {
+    withScratch(queue, TLookBack::scratchBytes(tiles), [&queue, &kernel, tiles, blocks, &args...](void* scratch) {
         queue.launch(WorkDiv{blocks, Kernel::block}, kernel, args..., TLookBack{scratch, tiles, blocks});
     });
 }

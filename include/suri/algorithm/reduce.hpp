@@ -91,7 +91,9 @@ private:
     template <class Op, class Function>
     SURI_FN SURI_DETAIL_INLINE static T combineRows(auto const& acc, Uninitialized<Bundle<In, width>> const* loaded,
                                                     Op const& op, Function const& function) {
-        auto const item = [&](int row, int k) { return static_cast<T>(function(loaded[row].value[k])); };
+        auto const item = [&function, loaded](int row, int k) {
+            return static_cast<T>(function(loaded[row].value[k]));
+        };
         Maybe<T> result;
         if constexpr (anyOrder<Op>) {
             // Down the columns, which a CPU does with vectors.
@@ -129,10 +131,11 @@ void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element 
     Index const steps = suri::max(ceilDiv(in.size(), Tiling::reduceBlocks * blockItems), fewestSteps);
     Index const blocks = suri::max(ceilDiv(in.size(), steps * blockItems), 1);
 
-    withScratch(queue, Kernel::Posts::bytesFor(blocks), [&](void* scratch) {
-        queue.launch(WorkDiv{blocks, Tiling::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
-                     typename Kernel::Posts{scratch, blocks});
-    });
+    withScratch(queue, Kernel::Posts::bytesFor(blocks),
+                [&queue, &in, &init, &op, &function, &out, steps, blocks](void* scratch) {
+                    queue.launch(WorkDiv{blocks, Tiling::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
+                                 typename Kernel::Posts{scratch, blocks});
+                });
 }
 
 /// As in the standard library the sum has the type of `init`, except that an integer does not truncate wider numbers.
@@ -152,8 +155,9 @@ void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> c
     auto const to = detail::output(name, out);
     detail::requireOneElement(name, to);
     detail::requireApart(name, from, to, detail::InPlace::refused);
-    detail::withTiling(
-        queue, [&]<class Tiling>(Tiling) { detail::launchReduce<Tiling>(queue, from, init, op, function, to); });
+    detail::withTiling(queue, [&queue, &from, &init, &op, &function, &to]<class Tiling>(Tiling) {
+        detail::launchReduce<Tiling>(queue, from, init, op, function, to);
+    });
 }
 
 /// The same, which waits and returns the value: in the type of `init`, or of the function if that gives wider numbers.
@@ -161,8 +165,9 @@ template <class TApi, detail::DeviceArray In, class Init, class Op, class Functi
 auto transformReduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op, Function const& function) {
     using Item = decltype(function(std::declval<detail::ElementIn<In> const&>()));
     using T = typename detail::SumOf<Init, std::remove_cvref_t<Item>>::Type;
-    return detail::awaitResult<T>(
-        queue, [&](auto& out) { suri::transformReduce(queue, in, static_cast<T>(init), op, function, out); });
+    return detail::awaitResult<T>(queue, [&queue, &in, &init, &op, &function](auto& out) {
+        suri::transformReduce(queue, in, static_cast<T>(init), op, function, out);
+    });
 }
 
 /// Leaves `init` and all of `in`, combined in order by `op`, in the one element of `out`.

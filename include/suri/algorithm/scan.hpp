@@ -33,26 +33,27 @@ struct Scan {
         int const lane = acc.warp.rank();
         int const stride = acc.warp.size() * width;
         int const offset = ((acc.block.rank() - lane) * rows + lane) * width;
-        auto const itemsFrom = [&](Index tile) {
+        auto const itemsFrom = [&in](Index tile) {
             return static_cast<int>(suri::min(in.size() - tile * tileItems, +tileItems));
         };
 
         Row values[rows];
-        auto const read = [&](Index tile) {
+        auto const read = [&acc, &values, &in, &op, &itemsFrom, &offset, &stride](Index tile) {
             load(values, in.data() + tile * tileItems, itemsFrom(tile), offset, stride);
             return scanWarp(acc, values, op);
         };
         auto& parked = acc.shared().parked;
-        auto const park = [&] {
+        auto const park = [&acc, &parked, &values] {
             SURI_DETAIL_UNROLL
             for (int row = 0; row < rows; ++row)
                 parked[row][acc.block.rank()] = values[row];
         };
-        auto const write = [&](Index tile, Maybe<T> const& earlier) {
+        auto const write = [&acc, &parked, &out, &init, &op, &itemsFrom, &lane, &offset,
+                            &stride](Index tile, Maybe<T> const& earlier) {
             Maybe<T> before = exclusive ? init : earlier;
             if constexpr (exclusive)
                 before.append(earlier, op);
-            auto const finished = [&](int row) {
+            auto const finished = [&acc, &parked, &before, &op, &lane](int row) {
                 auto pack = parked[row][acc.block.rank()].value;
                 for (int k = 0; k < width; ++k)
                     pack[k] = before.then(pack[k], op);
@@ -147,7 +148,9 @@ void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> cons
     auto const from = input(name, in);
     auto const to = output(name, out);
     requireApart(name, from, to, InPlace::allowed);
-    withTiling(queue, [&]<class Tiling>(Tiling) { launchScan<exclusive, Tiling>(queue, from, to, init, op); });
+    withTiling(queue, [&queue, &from, &to, &init, &op]<class Tiling>(Tiling) {
+        launchScan<exclusive, Tiling>(queue, from, to, init, op);
+    });
 }
 
 } // namespace detail

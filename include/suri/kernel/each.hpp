@@ -112,7 +112,9 @@ SURI_FN SURI_DETAIL_INLINE auto shareOut(TExtent const& given, Membership<N> con
         member = reshape<walkedRank>(group.member);
         member[0] = linearize(leadingAxes<merged>(group.member), leadingAxes<merged>(group.members));
     }
-    auto const walkOf = [&](int axis) { return walk(walked[axis], member[axis], members[axis]); };
+    auto const walkOf = [&walk, &walked, &member, &members](int axis) {
+        return walk(walked[axis], member[axis], members[axis]);
+    };
     return IndexRange<TExtent, decltype(walkOf(0)), walkedRank>{extent, walkOf};
 }
 

@@ -27,7 +27,7 @@ inline Vec<3> shapeBlock(Subject const& subject, Vec<3> const& needed, Index cou
     if (subject.rank == 1)
         return {1, 1, count};
     Vec<3> threads{1, 1, 1};
-    auto const grow = [&](int axis, Index limit) {
+    auto const grow = [&subject, &threads, &count](int axis, Index limit) {
         for (; count > 1 && threads[axis] < limit && threads[axis] * 2 <= subject.device.maxThreads[axis]; count /= 2)
             threads[axis] *= 2;
     };

@@ -23,7 +23,7 @@ inline int usersAxis(Subject const& subject, int axis) {
 inline Problem checkThreads(Subject const& subject, Vec<3> const& threads) {
     constexpr ErrorKind kind = ErrorKind::invalidWorkDiv;
     DeviceProperties const& device = subject.device;
-    auto const shown = [&](Vec<3> const& vec) { return Piece{vec, subject.rank}; };
+    auto const shown = [&subject](Vec<3> const& vec) { return Piece{vec, subject.rank}; };
 
     if (leastAxis(threads) < 1)
         return cannotLaunch(subject, kind,

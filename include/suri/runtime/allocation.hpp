@@ -50,7 +50,7 @@ private:
         DeviceProperties const& properties = device().properties;
         if (kind_ == Memory::device && bytes > properties.memoryBytes)
             throw cannotAllocate(bytes, Error{ErrorKind::outOfMemory, "out of memory."});
-        auto const status = [&] {
+        auto const status = [this, &properties, bytes] {
             if constexpr (Pooling<TApi>) {
                 pooled_ = kind_ == Memory::device && device().pool() != nullptr;
                 if (pooled_)
@@ -93,7 +93,7 @@ private:
             return true;
         if (!guests_.finished(owner_.get()))
             return false;
-        quietly(device(), [&] { return TApi::free(kind_, data_); });
+        quietly(device(), [this] { return TApi::free(kind_, data_); });
         return true;
     }
 
@@ -101,8 +101,9 @@ private:
         bool freed = false;
         if constexpr (Pooling<TApi>)
             if (pooled_ && guests_.empty())
-                owner_->ifOpen(
-                    [&] { freed = quietly(device(), [&] { return TApi::freeInOrder(owner_->native, data_); }); });
+                owner_->ifOpen([this, &freed] {
+                    freed = quietly(device(), [this] { return TApi::freeInOrder(owner_->native, data_); });
+                });
         return freed;
     }
 

@@ -55,7 +55,7 @@ void copyAxes(Stream<TApi>& stream, char const* from, char* to, CopyAxis const* 
 
     CopyAxis const& rows = axes[1];
     CopyAxis const slices = count > 2 ? axes[2] : CopyAxis{1, rows.from * rows.extent, rows.to * rows.extent};
-    auto const isBox = [&](Index row, Index slice) {
+    auto const isBox = [bytes, &rows](Index row, Index slice) {
         return row >= bytes && row <= maxPitch && slice % row == 0 && slice / row >= rows.extent;
     };
     if (count <= 3 && isBox(rows.from, slices.from) && isBox(rows.to, slices.to)) {
@@ -79,7 +79,7 @@ bool overlap(View<T const, N> const& a, View<T const, N> const& b) {
     if (a.strides() != b.strides())
         return false;
     // They overlap if the distance is a sum of steps that each stay within the box.
-    auto const reachable = [&](auto const& self, Index rest, int axis) -> bool {
+    auto const reachable = [&a](auto const& self, Index rest, int axis) -> bool {
         if (axis == N || a.strides()[axis] <= 0)
             return rest == 0;
         Index const stride = a.strides()[axis];

@@ -28,7 +28,7 @@ private:
 
     bool release() noexcept override {
         if (created_)
-            quietly(device, [&] { return TApi::destroyEvent(native); });
+            quietly(device, [this] { return TApi::destroyEvent(native); });
         return true;
     }
 

@@ -13,7 +13,7 @@ public:
         origin.requireLive("capture");
         auto const recorder = QueueState<TApi>::makeRecorder(origin);
         auto graph = share(new GraphState{origin.device, recorder->recording});
-        graph->onDevice([&] { return TApi::beginCapture(recorder->stream->native); }, "start a capture");
+        graph->onDevice([&recorder] { return TApi::beginCapture(recorder->stream->native); }, "start a capture");
 
         Capture const frame{&origin, recorder.get(), innermostCapture};
         std::exception_ptr failure;
@@ -25,7 +25,7 @@ public:
         }
         innermostCapture = frame.outer;
 
-        auto const end = [&] { return TApi::endCapture(recorder->stream->native, graph->native_); };
+        auto const end = [&recorder, &graph] { return TApi::endCapture(recorder->stream->native, graph->native_); };
         if (failure) {
             quietly(origin.device, end);
             std::rethrow_exception(failure);
@@ -64,7 +64,7 @@ private:
         if (!users_.finished())
             return false;
         if (native_ != nullptr)
-            quietly(device_, [&] { return TApi::destroyGraph(native_); });
+            quietly(device_, [this] { return TApi::destroyGraph(native_); });
         return true;
     }
 

@@ -31,7 +31,7 @@ struct HostFunction : HostCall {
 template <class TApi, class Function>
 void callOnHost(QueueState<TApi>& queue, Function function) {
     DeviceScope const scope{queue.device};
-    auto const enqueue = [&](HostCall* call) {
+    auto const enqueue = [&queue](HostCall* call) {
         queue.device.check(TApi::call(queue.stream->native, call), "queue a host function");
     };
     if (Recording<TApi>* recording = queue.recording.get()) {

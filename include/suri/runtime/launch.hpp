@@ -80,7 +80,7 @@ auto withOutline(DeviceState<TApi>& device, Action const& action, TDivision cons
     auto& loaded = loadedKernel<TApi, Kernel, TConfig, ParameterOf<Operands>...>(device);
     TConfig config{};
     // Validation calls this last, for the block that is launched, which leaves `config` right for it.
-    auto const sharedBytes = [&](Vec<3> const& threads) {
+    auto const sharedBytes = [&kernel, &config, &operands...](Vec<3> const& threads) {
         return layOut<Kernel>(
             arraysOf(kernel, trailingAxes<rank>(threads), static_cast<ParameterOf<Operands> const&>(operands)...),
             config);
@@ -125,7 +125,8 @@ template <int rank>
 
 template <class TApi, class TDivision, class Kernel, class... Operands>
 void launch(QueueState<TApi>& queue, TDivision const& division, Kernel const& kernel, Operands const&... operands) {
-    auto const go = [&](LoadedKernel<TApi>& loaded, Subject const& subject, Outline const& planned, auto& config) {
+    auto const go = [&queue, &kernel, &operands...](LoadedKernel<TApi>& loaded, Subject const& subject,
+                                                    Outline const& planned, auto& config) {
         if (queue.logs) [[unlikely]]
             logLaunch<launchRankOf<Kernel, TDivision>>(subject, planned);
         if (planned.problem) [[unlikely]]

@@ -55,13 +55,13 @@ public:
     /// `ErrorKind::invalidArgument`. Other threads go on using the queue as before.
     template <class Function>
     Graph<TApi> capture(Function&& function) const {
-        auto const record = [&] {
-            if constexpr (std::is_invocable_v<Function&>) {
+        Queue queue = *this;
+        auto const record = [&function, &queue] {
+            static_cast<void>(queue);
+            if constexpr (std::is_invocable_v<Function&>)
                 function();
-            } else {
-                Queue queue = *this;
+            else
                 function(queue);
-            }
         };
         return detail::Access::make<Graph<TApi>>(detail::GraphState<TApi>::capture(state(), record));
     }

@@ -79,7 +79,7 @@ public:
 
     void wait() {
         requireLive("wait");
-        auto const status = [&] {
+        auto const status = [this] {
             DeviceScope const scope{device};
             return TApi::waitForStream(stream->native);
         }();
@@ -170,10 +170,10 @@ private:
             return true;
         gridAllocation_.reset();
         scratch_.reset();
-        quietly(device, [&] { return TApi::waitForStream(stream->native); });
+        quietly(device, [this] { return TApi::waitForStream(stream->native); });
         stream->close();
         if (ownsStream_)
-            quietly(device, [&] { return TApi::destroyStream(stream->native); });
+            quietly(device, [this] { return TApi::destroyStream(stream->native); });
         releasePostponed();
         return true;
     }

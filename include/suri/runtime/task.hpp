@@ -43,8 +43,8 @@ namespace detail {
 /// `function(division, kernel, operands...)`
 template <class Function, class... Parts>
 auto unpack(Task<Parts...> const& task, Function const& function) {
-    return std::apply([&](auto const& division, auto const& kernel,
-                          auto const&... kept) { return function(division, kernel, kept.operand...); },
+    return std::apply([&function](auto const& division, auto const& kernel,
+                                  auto const&... kept) { return function(division, kernel, kept.operand...); },
                       Access::stateOf(task));
 }
 
@@ -64,7 +64,7 @@ auto plan(Device<TApi> const& device, TDivision const& division, Kernel const& k
 
 template <class TApi, class... Parts>
 auto plan(Device<TApi> const& device, Task<Parts...> const& task) {
-    return detail::unpack(task, [&](auto const&... parts) { return suri::plan(device, parts...); });
+    return detail::unpack(task, [&device](auto const&... parts) { return suri::plan(device, parts...); });
 }
 
 } // namespace suri

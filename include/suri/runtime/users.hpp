@@ -53,7 +53,7 @@ public:
             // An event that cannot be asked belongs to a device that has faulted, and runs nothing any more.
             bool done = false;
             auto& end = *ends_.back();
-            if (quietly(end.device, [&] { return TApi::eventIsDone(end.native, done); }) && !done)
+            if (quietly(end.device, [&end, &done] { return TApi::eventIsDone(end.native, done); }) && !done)
                 return false;
         }
         return true;
@@ -67,13 +67,13 @@ private:
     };
 
     void markEnd(Stream<TApi>& stream) noexcept {
-        stream.ifOpen([&] {
-            bool const marked = quietly(stream.device, [&] {
+        stream.ifOpen([this, &stream] {
+            bool const marked = quietly(stream.device, [this, &stream] {
                 ends_.push_back(EventState<TApi>::record(stream.device, stream.native, false));
                 return typename TApi::Status{};
             });
             if (!marked)
-                quietly(stream.device, [&] { return TApi::waitForStream(stream.native); });
+                quietly(stream.device, [&stream] { return TApi::waitForStream(stream.native); });
         });
     }
 

@@ -78,7 +78,7 @@ struct Cpu {
     }
 
     static Status copy(Stream stream, void const* from, void* to, Index bytes) {
-        return stream->inOrder([=] { std::memcpy(to, from, static_cast<std::size_t>(bytes)); });
+        return stream->inOrder([from, to, bytes] { std::memcpy(to, from, static_cast<std::size_t>(bytes)); });
     }
 
     static Status copyBox(Stream stream, detail::BoxCopy const& box) {
@@ -93,7 +93,7 @@ struct Cpu {
     }
 
     static Status zero(Stream stream, void* memory, Index bytes) {
-        return stream->inOrder([=] { std::memset(memory, 0, static_cast<std::size_t>(bytes)); });
+        return stream->inOrder([memory, bytes] { std::memset(memory, 0, static_cast<std::size_t>(bytes)); });
     }
 
     static Status beginCapture(Stream stream) {

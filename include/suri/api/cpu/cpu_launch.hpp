@@ -112,7 +112,7 @@ public:
     void meetWorkers(Conclude const& conclude) {
         int const round = round_;
         if (--absent_ != 0)
-            return signal_.waitUntil([&] { return round_ != round || failed_; });
+            return signal_.waitUntil([this, round] { return round_ != round || failed_; });
         conclude();
         absent_ = workers_.load();
         ++round_;

@@ -85,7 +85,7 @@ inline constexpr char const* divergenceRule = ". Every thread of a group must re
     for (Fiber const* fiber = spinning.front(); fiber != nullptr; fiber = fiber->next)
         if (fiber->block == &block)
             spins[static_cast<int>(fiber->rank)] = true;
-    auto const mark = [&](Barrier const& barrier, char const* group) {
+    auto const mark = [&groups](Barrier const& barrier, char const* group) {
         for (Fiber const* fiber = barrier.waiting.front(); fiber != nullptr; fiber = fiber->next)
             groups[static_cast<int>(fiber->rank)] = group;
     };
@@ -93,7 +93,7 @@ inline constexpr char const* divergenceRule = ". Every thread of a group must re
         mark(warp, "warp");
     mark(block.block, "block");
     mark(block.grid, "grid");
-    auto const whereaboutsOf = [&](Index rank) {
+    auto const whereaboutsOf = [&groups, &spins, &block](Index rank) {
         return groups[rank] == nullptr ? Whereabouts{.spins = spins[rank]}
                                        : Whereabouts{groups[rank], block.arrivals[rank]};
     };
@@ -107,7 +107,7 @@ inline Whereabouts whereaboutsOfBlock(CpuLaunch const& launch, Index block) {
 }
 
 [[gnu::cold]] inline void reportGridDivergence(CpuLaunch& launch) {
-    auto const whereaboutsOf = [&](Index block) { return whereaboutsOfBlock(launch, block); };
+    auto const whereaboutsOf = [&launch](Index block) { return whereaboutsOfBlock(launch, block); };
     launch.fail(ErrorKind::divergence,
                 {describeCrowd("block", launch.blocks, whereaboutsOf), ", each with all its threads", divergenceRule});
 }

@@ -76,7 +76,7 @@ struct HostIntrinsics {
 
     template <class Bits>
     static Bits compareAndSwap(Bits* target, Bits expected, Bits desired, Ordering ordering) {
-        return ordered(ordering, [&]<int order>() {
+        return ordered(ordering, [target, &expected, desired]<int order>() {
             constexpr int onFailure =
                 order == __ATOMIC_RELAXED || order == __ATOMIC_RELEASE ? __ATOMIC_RELAXED : __ATOMIC_ACQUIRE;
             __atomic_compare_exchange_n(target, &expected, desired, false, order, onFailure);
@@ -96,7 +96,7 @@ struct HostIntrinsics {
         else if constexpr (Real<T>)
             return atomicByLoop(*target, value, Plus{}, ordering);
         else
-            return ordered(ordering, [&]<int order>() { return updateInteger<op, order>(target, value); });
+            return ordered(ordering, [target, value]<int order>() { return updateInteger<op, order>(target, value); });
     }
 
 private:

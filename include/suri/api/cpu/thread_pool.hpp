@@ -61,7 +61,7 @@ private:
         void dismiss(std::uintptr_t launch, bool optional) {
             std::uintptr_t expected = launch;
             if (!optional || mailbox_ != launch || !mailbox_.compare_exchange_strong(expected, idle))
-                signal_.waitUntil([&] { return (mailbox_ & ~begun) != launch; });
+                signal_.waitUntil([this, launch] { return (mailbox_ & ~begun) != launch; });
         }
 
         [[noreturn]] void serve() {

@@ -23,7 +23,7 @@ public:
         runningKernel = this;
         switcher_.enterScheduler();
         Fiber* next = switcher_.home();
-        reportExceptions([&] { next = pickNext(); });
+        reportExceptions([this, &next] { next = pickNext(); });
         switcher_.leaveSchedulerFor(next);
         switcher_.collectFibers();
         runningKernel = nullptr;
@@ -78,7 +78,7 @@ private:
         auto& self = *static_cast<Worker*>(runningKernel);
         self.switcher_.resumed(from);
         raiseStickyFlags();
-        self.reportExceptions([&] { self.launch_.function.kernel->runThreads(self); });
+        self.reportExceptions([&self] { self.launch_.function.kernel->runThreads(self); });
         self.switcher_.leaveSchedulerFor(self.switcher_.home());
     }
 

@@ -148,7 +148,7 @@ struct Cuda {
                        KernelAttributes& attributes) {
         using Attribute = detail::CudaDriver::Attribute;
         Status status = cudaGetFuncBySymbol(&function, entry);
-        auto const read = [&](Attribute attribute) {
+        auto const read = [&status, &function](Attribute attribute) {
             int value = 0;
             if (!failed(status))
                 status = driver().getAttribute(&value, attribute, function);

@@ -93,8 +93,9 @@ struct NvidiaIntrinsics {
     template <class Bits>
     __device__ __forceinline__ static Bits compareAndSwap(Bits* target, Bits expected, Bits desired,
                                                           Ordering ordering) {
-        return ordered(ordering,
-                       [&] { return SURI_DETAIL_SCOPED(ordering.scope, atomicCAS, target, expected, desired); });
+        return ordered(ordering, [target, expected, desired, ordering] {
+            return SURI_DETAIL_SCOPED(ordering.scope, atomicCAS, target, expected, desired);
+        });
     }
 
     template <AtomicOp op, class T>
@@ -103,7 +104,7 @@ struct NvidiaIntrinsics {
         constexpr bool comparesSigned = (op == AtomicOp::min || op == AtomicOp::max) && !Unsigned<T>;
         using Signed = Either<sizeof(T) == 4, int, long long>;
         using Native = Either<Real<T>, T, Either<comparesSigned, Signed, BitsOf<T>>>;
-        return static_cast<T>(ordered(ordering, [&] {
+        return static_cast<T>(ordered(ordering, [target, value, ordering] {
             return relaxed<op>(reinterpret_cast<Native*>(target), static_cast<Native>(value), ordering.scope);
         }));
     }
