@@ -122,7 +122,7 @@ TEST_CASE_METHOD(WithMock, "a box of three axes is one call to the vendor, and a
 }
 
 /// Uses every part of a queue. It keeps all that it makes, so that no failure is swallowed by a destructor.
-struct Session {
+struct Workload {
     void run(Device<Mock> const& device) {
         queues.emplace_back(device);
         queues.emplace_back(device);
@@ -149,10 +149,10 @@ struct Session {
 
 inline std::size_t callsOfSession(bool withCleanUp) {
     mock = {};
-    std::optional<Session> session{Session{}};
-    session->run(newMockDevice());
+    std::optional<Workload> workload{Workload{}};
+    workload->run(newMockDevice());
     if (withCleanUp)
-        session.reset();
+        workload.reset();
     return mock.calls.size();
 }
 
@@ -164,13 +164,13 @@ TEST_CASE("a failure of any call to the vendor is reported, leaks nothing and le
         auto const token = std::make_shared<int>();
         {
             auto const device = newMockDevice();
-            Session session{token};
-            Error const error = errorOf([&] { session.run(device); });
+            Workload workload{token};
+            Error const error = errorOf([&] { workload.run(device); });
             CAPTURE(failing, mock.calls.at(failing - 1));
             CHECK(error.nativeCode() == mock.failure);
             CHECK(mentions(error, "Mock GPU"));
 
-            Queue const queue = session.queues.empty() ? Queue{device} : session.queues[0];
+            Queue const queue = workload.queues.empty() ? Queue{device} : workload.queues[0];
             auto values = queue.upload(std::vector{4, 5});
             queue.launch(over(2), TouchTogether{}, values);
             CHECK(queue.download(values) == std::vector{4, 5});
@@ -188,7 +188,7 @@ TEST_CASE("a failure while cleaning up is quiet, and costs at most the object th
     for (std::size_t failing = first; failing <= last; ++failing) {
         mock = {};
         mock.failingCall = failing;
-        CHECK_NOTHROW(Session{}.run(newMockDevice()));
+        CHECK_NOTHROW(Workload{}.run(newMockDevice()));
         CAPTURE(failing, mock.calls.at(failing - 1));
         CHECK(mock.liveObjects <= 1);
         CHECK(mock.usesOfFreedMemory == 0);
