@@ -246,7 +246,8 @@ inline void checkFree(Level level, WorkDiv<2> const& workDiv) {
 }
 
 inline void checkFreeBlocks(Level level, Index blocks) {
-    for (Vec<2> const threads : {Vec{1, 1}, {1, 33}, {1, 96}, {1, 256}, {1, 1000}, {1, 1024}, {7, 11}, {20, 16}})
+    for (Vec<2> const threads :
+         std::initializer_list<Vec<2>>{{1, 1}, {1, 33}, {1, 96}, {1, 256}, {1, 1000}, {1, 1024}, {7, 11}, {20, 16}})
         checkFree(level, {{blocks, 1}, threads});
 }
 
@@ -297,7 +298,7 @@ TEST_CASE("collective_digest: the simulator's integer collectives equal the devi
     std::string const architecture = testDevice().properties().architecture;
     auto const simulated = simulate(architecture == "cpu" ? "sm_90" : architecture, 3);
     for (Level const level : {Level::warp, Level::block, Level::grid})
-        for (Vec<2> const threads : {Vec{1, 1}, {1, 33}, {7, 11}, {1, 256}, {1, 1000}}) {
+        for (Vec<2> const threads : std::initializer_list<Vec<2>>{{1, 1}, {1, 33}, {7, 11}, {1, 256}, {1, 1000}}) {
             CAPTURE(level, threads.product());
             CHECK(simulatorAgrees<int>(simulated, level, threads));
             CHECK(simulatorAgrees<Odd>(simulated, level, threads));

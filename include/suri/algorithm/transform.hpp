@@ -5,6 +5,8 @@
 #include <suri/algorithm/maybe.hpp>
 #include <suri/algorithm/operands.hpp>
 
+#include <tuple>
+
 namespace suri {
 namespace detail {
 

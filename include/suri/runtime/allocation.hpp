@@ -11,15 +11,15 @@ namespace suri::detail {
 enum class Contents : bool { any, zeros };
 
 template <class TApi>
-class Allocation final : public Releasable, public std::enable_shared_from_this<Allocation<TApi>> {
+class Allocation final : public Releasable {
 public:
-    using SharedStream = std::shared_ptr<Stream<TApi>>;
+    using SharedStream = Ref<Stream<TApi>>;
 
     /// `bytes` is positive.
-    static std::shared_ptr<Allocation> make(SharedStream const& stream, Memory kind, Index bytes,
-                                            Contents contents = Contents::any) {
+    static Ref<Allocation> make(SharedStream const& stream, Memory kind, Index bytes,
+                                Contents contents = Contents::any) {
         DeviceScope const scope{stream->device};
-        auto allocation = share(new Allocation{stream, kind});
+        auto allocation = Ref{new Allocation{stream, kind}};
         allocation->allocate(bytes, contents);
         return allocation;
     }
@@ -112,7 +112,7 @@ private:
     bool pooled_ = false;
     Index zeroBytes_ = 0;
     void* data_ = nullptr;
-    std::shared_ptr<EventState<TApi>> ready_;
+    Ref<EventState<TApi>> ready_;
     Users<TApi> guests_; ///< The other queues that have used it.
 };
 

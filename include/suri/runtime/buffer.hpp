@@ -66,7 +66,7 @@ public:
     Buffer(Buffer&& other) noexcept : state_{std::move(other.state_)}, extent_{std::exchange(other.extent_, {})} {}
 
     Buffer& operator=(Buffer&& other) noexcept {
-        state_ = std::exchange(other.state_, {});
+        state_ = std::move(other.state_);
         extent_ = std::exchange(other.extent_, {});
         return *this;
     }
@@ -88,7 +88,7 @@ public:
 
 private:
     friend detail::Access;
-    Buffer(detail::Access, std::shared_ptr<detail::Allocation<TApi>> allocation, Vec<N> const& extent)
+    Buffer(detail::Access, detail::Ref<detail::Allocation<TApi>> allocation, Vec<N> const& extent)
         : state_{std::move(allocation)}, extent_{extent} {}
 
     template <class Qualified>
@@ -96,7 +96,7 @@ private:
         return detail::Access::make<BufferView<TApi, Qualified, N>>(View<Qualified, N>{first, extent_}, state_.get());
     }
 
-    std::shared_ptr<detail::Allocation<TApi>> state_;
+    detail::Ref<detail::Allocation<TApi>> state_;
     Vec<N> extent_;
 };
 
@@ -113,7 +113,7 @@ template <class TApi, class T, int N>
 inline constexpr bool isBufferView<BufferView<TApi, T, N>> = true;
 
 template <class T, class TApi, int N>
-Buffer<TApi, T, N> makeBuffer(std::shared_ptr<Stream<TApi>> const& stream, Memory kind, Vec<N> const& extent) {
+Buffer<TApi, T, N> makeBuffer(Ref<Stream<TApi>> const& stream, Memory kind, Vec<N> const& extent) {
     if (leastAxis(extent) < 0)
         refuse(ErrorKind::invalidArgument, {"cannot allocate the negative extent ", extent, "."});
     // Even an empty buffer needs strides that fit.
@@ -123,7 +123,7 @@ Buffer<TApi, T, N> makeBuffer(std::shared_ptr<Stream<TApi>> const& stream, Memor
         refuse(ErrorKind::invalidArgument, {"cannot allocate ", extent, " elements of ", Index{sizeof(T)},
                                             " bytes: that is more bytes than an Index can count."});
     Releasable::releasePostponed();
-    auto allocation = leastAxis(extent) == 0 ? nullptr : Allocation<TApi>::make(stream, kind, bytes);
+    auto allocation = leastAxis(extent) == 0 ? Ref<Allocation<TApi>>{} : Allocation<TApi>::make(stream, kind, bytes);
     return Access::make<Buffer<TApi, T, N>>(std::move(allocation), extent);
 }
 

@@ -5,8 +5,6 @@
 
 #include <boost/mp11/list.hpp>
 
-#include <optional>
-
 namespace suri {
 namespace detail {
 
@@ -34,30 +32,33 @@ struct DeviceRequest {
 
 /// The best is a dedicated device rather than an integrated one, then the one with the most multiprocessors.
 template <class TApi>
-std::optional<Device<TApi>> bestDevice() {
-    auto const merit = [](Device<TApi> const& device) {
-        return std::pair{!device.properties().integrated, device.properties().multiprocessors};
-    };
-    std::optional<Device<TApi>> best;
-    for (Device<TApi> const& device : devices<TApi>())
-        if (!best || merit(device) > merit(*best))
+DeviceState<TApi>* bestDevice() {
+    DeviceState<TApi>* best = nullptr;
+    for (DeviceState<TApi>* device : DeviceList<TApi>::get().states) {
+        DeviceProperties const& own = device->properties;
+        if (best == nullptr ||
+            (own.integrated != best->properties.integrated ? !own.integrated
+                                                           : own.multiprocessors > best->properties.multiprocessors))
             best = device;
+    }
     return best;
 }
 
+/// Null if the request is for another API, or is open and this one has no device.
 template <class TApi>
-std::optional<Device<TApi>> requestedDevice(DeviceRequest const& request) {
+DeviceState<TApi>* requestedDevice(DeviceRequest const& request) {
     if (request.text.empty())
         return bestDevice<TApi>();
     if (request.api != TApi::name)
-        return {};
+        return nullptr;
     try {
+        if (DeviceState<TApi>* best = request.which.empty() ? bestDevice<TApi>() : nullptr)
+            return best;
         Index const index = request.which.empty() ? 0 : parseCount(request.which);
         if (index >= 0 && index <= 0xffff)
-            return request.which.empty() ? bestDevice<TApi>().value_or(Device<TApi>{})
-                                         : Device<TApi>{static_cast<int>(index)};
+            return Access::stateOf(Device<TApi>{static_cast<int>(index)});
         if constexpr (requires { deviceForTarget(Identity<TApi>{}, request.which); })
-            return deviceForTarget(Identity<TApi>{}, request.which);
+            return Access::stateOf(deviceForTarget(Identity<TApi>{}, request.which));
         refuse(ErrorKind::noDevice, {"no such device: a device's number must follow the colon."});
     } catch (Error const& error) {
         refuse(ErrorKind::noDevice, {"SURI_DEVICE is \"", request.text, "\": ", error.what()});
@@ -77,8 +78,10 @@ Result dispatchTo(mp_list<TApi, Rest...>, DeviceRequest& request, Function& func
     constexpr bool alike = std::is_same_v<decltype(function(std::declval<Device<TApi>&>())), Result>;
     static_assert(alike, "the function of suri::dispatch must return one type for all APIs");
     if constexpr (alike)
-        if (auto device = requestedDevice<TApi>(request))
-            return function(*device);
+        if (DeviceState<TApi>* state = requestedDevice<TApi>(request)) {
+            auto device = Access::make<Device<TApi>>(state);
+            return function(device);
+        }
     request.offered += join({request.offered.empty() ? "" : ", ", TApi::name});
     return dispatchTo<Result>(mp_list<Rest...>{}, request, function);
 }

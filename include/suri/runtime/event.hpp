@@ -11,8 +11,8 @@ namespace detail {
 template <class TApi>
 class EventState final : public Releasable {
 public:
-    static std::shared_ptr<EventState> record(DeviceState<TApi>& device, typename TApi::Stream stream, bool timed) {
-        auto event = share(new EventState{device});
+    static Ref<EventState> record(DeviceState<TApi>& device, typename TApi::Stream stream, bool timed) {
+        auto event = Ref{new EventState{device}};
         device.check(TApi::createEvent(event->native, timed), "create an event");
         event->created_ = true;
         device.check(TApi::record(event->native, stream), "record an event");
@@ -74,9 +74,9 @@ public:
 
 private:
     friend detail::Access;
-    Event(detail::Access, std::shared_ptr<detail::EventState<TApi>> state) : state_{std::move(state)} {}
+    Event(detail::Access, detail::Ref<detail::EventState<TApi>> state) : state_{std::move(state)} {}
 
-    std::shared_ptr<detail::EventState<TApi>> state_;
+    detail::Ref<detail::EventState<TApi>> state_;
 };
 
 } // namespace suri

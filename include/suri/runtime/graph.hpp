@@ -9,10 +9,10 @@ template <class TApi>
 class GraphState final : public Releasable {
 public:
     /// Records what this thread queues on `origin` during `function`.
-    static std::shared_ptr<GraphState> capture(QueueState<TApi>& origin, Callback<void> function) {
+    static Ref<GraphState> capture(QueueState<TApi>& origin, Callback<void> function) {
         origin.requireLive("capture");
         auto const recorder = QueueState<TApi>::makeRecorder(origin);
-        auto graph = share(new GraphState{origin.device, recorder->recording});
+        auto graph = Ref{new GraphState{origin.device, recorder->recording}};
         graph->onDevice([&recorder] { return TApi::beginCapture(recorder->stream->native); }, "start a capture");
 
         Capture const frame{&origin, recorder.get(), innermostCapture};
@@ -51,7 +51,7 @@ public:
     }
 
 private:
-    GraphState(DeviceState<TApi>& device, std::shared_ptr<Recording<TApi>> recording)
+    GraphState(DeviceState<TApi>& device, Ref<Recording<TApi>> recording)
         : device_{device}, recording_{std::move(recording)} {}
 
     template <class Call>
@@ -69,7 +69,7 @@ private:
     }
 
     DeviceState<TApi>& device_;
-    std::shared_ptr<Recording<TApi>> recording_;
+    Ref<Recording<TApi>> recording_;
     typename TApi::Graph native_ = nullptr;
     Users<TApi> users_;
 };
@@ -81,9 +81,9 @@ private:
 template <class TApi>
 class Graph {
     friend detail::Access;
-    Graph(detail::Access, std::shared_ptr<detail::GraphState<TApi>> state) : state_{std::move(state)} {}
+    Graph(detail::Access, detail::Ref<detail::GraphState<TApi>> state) : state_{std::move(state)} {}
 
-    std::shared_ptr<detail::GraphState<TApi>> state_;
+    detail::Ref<detail::GraphState<TApi>> state_;
 
 public:
     // There is no move, so that no handle is ever empty.

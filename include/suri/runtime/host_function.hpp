@@ -7,7 +7,7 @@ namespace suri::detail {
 
 /// `Errors` keeps what it throws: a Stream, and then it deletes itself once it has run; or a Recording, which owns it.
 template <class Errors, class Function>
-struct HostFunction : HostCall {
+struct HostFunction final : HostCall, Releasable {
     HostFunction(Errors keeper, Function&& given)
         : HostCall{invoke}, errors{std::move(keeper)}, function{std::move(given)} {}
 
@@ -36,15 +36,16 @@ void callOnHost(QueueState<TApi>& queue, Function function) {
     };
     if (Recording<TApi>* recording = queue.recording.get()) {
         queue.requireFullCapture("a host function", ErrorKind::invalidArgument);
-        auto const recorded =
-            std::make_shared<HostFunction<Recording<TApi>*, Function>>(recording, std::move(function));
-        recording->keep(recorded);
-        enqueue(recorded.get());
-    } else {
-        auto pending =
-            std::make_unique<HostFunction<std::shared_ptr<Stream<TApi>>, Function>>(queue.stream, std::move(function));
-        enqueue(pending.get());
-        static_cast<void>(pending.release()); // NOLINT(bugprone-unused-return-value): it deletes itself.
+        auto* const recorded = new HostFunction<Recording<TApi>*, Function>{recording, std::move(function)};
+        recording->keepFunction(recorded);
+        return enqueue(recorded);
+    }
+    auto* const pending = new HostFunction<Ref<Stream<TApi>>, Function>{queue.stream, std::move(function)};
+    try {
+        enqueue(pending);
+    } catch (...) {
+        delete pending;
+        throw;
     }
 }
 

@@ -138,8 +138,8 @@ void launch(QueueState<TApi>& queue, TDivision const& division, Kernel const& ke
             config.gridScratch = queue.gridScratch();
         }
         (queue.use(operands), ...);
-        void const* parameters[] = {std::addressof(kernel), &config,
-                                    std::addressof(static_cast<ParameterOf<Operands> const&>(operands))...};
+        void const* parameters[] = {__builtin_addressof(kernel), &config,
+                                    __builtin_addressof(static_cast<ParameterOf<Operands> const&>(operands))...};
         submit(queue, loaded, Cooperative<Kernel>, planned.shape, const_cast<void**>(parameters));
     };
     withOutline(queue.device, go, division, kernel, operands...);

@@ -16,11 +16,11 @@ public:
     using Api = TApi;
 
     explicit Queue(Device<TApi> const& device, QueueOptions options = {})
-        : state_{State::make(*detail::Access::stateOf(device), std::nullopt, options)} {}
+        : state_{State::make(*detail::Access::stateOf(device), nullptr, options)} {}
 
     /// Works on a stream of that device which someone else owns, and which must outlive the queue.
     Queue(Device<TApi> const& device, typename TApi::Stream stream, QueueOptions options = {})
-        : state_{State::make(*detail::Access::stateOf(device), stream, options)} {}
+        : state_{State::make(*detail::Access::stateOf(device), &stream, options)} {}
 
     // There is no move, so that no handle is ever empty.
     Queue(Queue const&) = default;
@@ -44,7 +44,7 @@ public:
 
     template <class... Parts>
     void launch(Task<Parts...> const& task) const {
-        detail::unpack(task, [this](auto const&... parts) { this->launch(parts...); });
+        detail::Access::stateOf(task).apply([this](auto const&... parts) { this->launch(parts...); });
     }
 
     /// Replays a graph of this device.
@@ -193,7 +193,7 @@ private:
         copy(View{reinterpret_cast<T const*>(values.data()), values.size()}, view);
     }
 
-    std::shared_ptr<State> state_;
+    detail::Ref<State> state_;
 };
 
 namespace detail {

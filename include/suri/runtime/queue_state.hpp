@@ -6,8 +6,6 @@
 #include <suri/runtime/buffer.hpp>
 #include <suri/runtime/recording.hpp>
 
-#include <optional>
-
 namespace suri {
 
 struct QueueOptions {
@@ -19,33 +17,32 @@ namespace detail {
 template <class TApi>
 class QueueState final : public Releasable {
 public:
-    using SharedAllocation = std::shared_ptr<Allocation<TApi>>;
+    using SharedAllocation = Ref<Allocation<TApi>>;
 
     /// Makes a stream, unless one is given.
-    static std::shared_ptr<QueueState> make(DeviceState<TApi>& device, std::optional<typename TApi::Stream> adopted,
-                                            QueueOptions options) {
+    static Ref<QueueState> make(DeviceState<TApi>& device, typename TApi::Stream const* adopted, QueueOptions options) {
         DeviceScope const scope{device};
-        auto queue = share(new QueueState{device, options});
-        auto native = adopted.value_or(typename TApi::Stream{});
-        if (!adopted)
+        auto queue = Ref{new QueueState{device, options}};
+        auto native = adopted != nullptr ? *adopted : typename TApi::Stream{};
+        if (adopted == nullptr)
             device.check(TApi::createStream(native), "create a queue");
-        queue->ownsStream_ = !adopted;
-        queue->stream = std::make_shared<Stream<TApi>>(device, native);
+        queue->ownsStream_ = adopted == nullptr;
+        queue->stream = Ref{new Stream<TApi>{device, native}};
         queue->memoryStream = queue->stream;
         return queue;
     }
 
-    static std::shared_ptr<QueueState> makeRecorder(QueueState const& origin) {
-        auto recorder = make(origin.device, std::nullopt, {});
+    static Ref<QueueState> makeRecorder(QueueState const& origin) {
+        auto recorder = make(origin.device, nullptr, {});
         recorder->memoryStream = origin.stream;
-        recorder->recording = std::make_shared<Recording<TApi>>();
+        recorder->recording = Ref{new Recording<TApi>};
         return recorder;
     }
 
     DeviceState<TApi>& device;
-    std::shared_ptr<Stream<TApi>> stream;
-    std::shared_ptr<Stream<TApi>> memoryStream; ///< A recorder allocates at once, on the queue that it stands for.
-    std::shared_ptr<Recording<TApi>> recording; ///< Null except in a recorder.
+    Ref<Stream<TApi>> stream;
+    Ref<Stream<TApi>> memoryStream; ///< A recorder allocates at once, on the queue that it stands for.
+    Ref<Recording<TApi>> recording; ///< Null except in a recorder.
     bool const logs = environmentFlag("SURI_LOG");
 
     /// Where this thread's work goes: here, or to a recorder.
@@ -154,7 +151,7 @@ private:
 
     void useAllocation(Allocation<TApi>& allocation) {
         if (recording) [[unlikely]]
-            recording->keep(allocation.shared_from_this());
+            recording->keep(allocation);
         else
             allocation.useIn(stream);
     }

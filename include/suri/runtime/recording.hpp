@@ -6,23 +6,21 @@
 namespace suri::detail {
 
 template <class TApi>
-class Recording {
+class Recording final : public Releasable {
 public:
-    using SharedAllocation = std::shared_ptr<Allocation<TApi>>;
-
-    void keep(SharedAllocation const& allocation) {
-        for (SharedAllocation const& known : allocations_)
-            if (known == allocation)
+    void keep(Allocation<TApi>& allocation) {
+        for (Ref<Releasable> const& known : allocations_)
+            if (known.get() == &allocation)
                 return;
-        allocations_.push_back(allocation);
+        allocations_.push_back(Ref<Releasable>{&allocation});
     }
 
-    void keep(std::shared_ptr<HostCall> function) { functions_.push_back(std::move(function)); }
+    void keepFunction(Releasable* function) { functions_.push_back(Ref<Releasable>{function}); }
 
     /// To be called before each replay, with the device current.
-    void useIn(std::shared_ptr<Stream<TApi>> const& stream) {
-        for (SharedAllocation const& allocation : allocations_)
-            allocation->useIn(stream);
+    void useIn(Ref<Stream<TApi>> const& stream) {
+        for (Ref<Releasable> const& allocation : allocations_)
+            static_cast<Allocation<TApi>&>(*allocation).useIn(stream);
         Lock const lock{mutex_, !functions_.empty()};
         if (!functions_.empty())
             latest_ = stream;
@@ -36,15 +34,16 @@ public:
 
     /// After a fault, which may have left an algorithm's scratch memory in any state.
     void clearScratch(Stream<TApi>& stream) {
-        for (SharedAllocation const& allocation : allocations_)
-            allocation->zeroAgain(stream);
+        for (Ref<Releasable> const& allocation : allocations_)
+            static_cast<Allocation<TApi>&>(*allocation).zeroAgain(stream);
     }
 
 private:
-    std::vector<SharedAllocation> allocations_;
-    std::vector<std::shared_ptr<HostCall>> functions_;
+    // One type of vector for all that the runtime keeps, since each new one costs compile time.
+    std::vector<Ref<Releasable>> allocations_;
+    std::vector<Ref<Releasable>> functions_;
     Mutex mutex_;
-    std::shared_ptr<Stream<TApi>> latest_;
+    Ref<Stream<TApi>> latest_;
 };
 
 /// While a thread captures a queue, its calls on that queue go to a second one, the recorder. So other threads go on

@@ -8,7 +8,6 @@
 #include <suri/api/mutex.hpp>
 
 #include <atomic>
-#include <memory>
 #include <utility>
 
 namespace suri::detail {
@@ -22,10 +21,11 @@ public:
     Releasable& operator=(Releasable const&) = delete;
     virtual ~Releasable() = default;
 
-    /// Takes over a `new` resource.
-    template <class T>
-    static std::shared_ptr<T> share(T* resource) {
-        return std::shared_ptr<T>{resource, retire};
+    void hold() { holders_.fetch_add(1, std::memory_order_relaxed); }
+
+    void letGo() noexcept {
+        if (--holders_ == 0)
+            retire(this);
     }
 
     static void releasePostponed() {
@@ -37,7 +37,7 @@ public:
 
 protected:
     /// Gives the vendor's objects back, or says that it is too early.
-    virtual bool release() noexcept = 0;
+    virtual bool release() noexcept { return true; }
 
 private:
     static void retire(Releasable* resource) noexcept {
@@ -51,7 +51,45 @@ private:
     }
 
     static inline std::atomic<Releasable*> postponed{nullptr};
+    std::atomic<int> holders_{0};
     Releasable* next_ = nullptr;
+};
+
+/// A share in a `new` Releasable. A std::shared_ptr would add a second to each file's nvcc time.
+template <class T>
+class Ref {
+public:
+    Ref() = default;
+    Ref(Ref const& other) : Ref{other.object_} {}
+    Ref(Ref&& other) noexcept : object_{other.object_} { other.object_ = nullptr; }
+
+    explicit Ref(T* object) : object_{object} {
+        if (object_ != nullptr)
+            object_->hold();
+    }
+
+    Ref& operator=(Ref other) noexcept {
+        T* const old = object_;
+        object_ = other.object_;
+        other.object_ = old;
+        return *this;
+    }
+
+    ~Ref() {
+        if (object_ != nullptr)
+            object_->letGo();
+    }
+
+    T* get() const { return object_; }
+    T& operator*() const { return *object_; }
+    T* operator->() const { return object_; }
+    explicit operator bool() const { return object_ != nullptr; }
+    void reset() { *this = Ref{}; }
+
+    friend bool operator==(Ref const&, Ref const&) = default;
+
+private:
+    T* object_ = nullptr;
 };
 
 } // namespace suri::detail

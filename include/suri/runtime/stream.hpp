@@ -8,7 +8,7 @@
 namespace suri::detail {
 
 template <class TApi>
-class Stream {
+class Stream final : public Releasable {
 public:
     Stream(DeviceState<TApi>& owner, typename TApi::Stream stream) : device{owner}, native{stream} {}
 

@@ -2,22 +2,37 @@
 
 #include <suri/runtime/launch.hpp>
 
-#include <tuple>
-
 namespace suri {
 namespace detail {
 
 /// An argument of a Task. One that is a buffer's view keeps that memory alive.
-template <class Operand>
+template <std::size_t position, class Operand>
 struct Kept {
     explicit Kept(Operand const& given) : operand{given} {
         if constexpr (isBufferView<Operand>)
-            if (auto* allocation = Access::stateOf(given))
-                owner = allocation->shared_from_this();
+            owner = Ref<Releasable>{Access::stateOf(given)};
     }
 
     Operand operand;
-    [[no_unique_address]] std::conditional_t<isBufferView<Operand>, std::shared_ptr<void>, Nothing> owner;
+    Ref<Releasable> owner;
+};
+
+template <class TDivision, class Kernel, class Positions, class... Operands>
+struct TaskParts;
+
+template <class TDivision, class Kernel, std::size_t... positions, class... Operands>
+struct TaskParts<TDivision, Kernel, std::index_sequence<positions...>, Operands...> : Kept<positions, Operands>... {
+    TaskParts(TDivision const& givenDivision, Kernel const& givenKernel, Operands const&... operands)
+        : Kept<positions, Operands>{operands}..., division{givenDivision}, kernel{givenKernel} {}
+
+    /// `function(division, kernel, operands...)`
+    template <class Function>
+    auto apply(Function const& function) const {
+        return function(division, kernel, static_cast<Kept<positions, Operands> const&>(*this).operand...);
+    }
+
+    TDivision division;
+    Kernel kernel;
 };
 
 } // namespace detail
@@ -28,27 +43,15 @@ class Task {
 public:
     template <class... Args>
     Task(TDivision const& division, Kernel const& kernel, Args&&... args)
-        : state_{division, kernel, detail::Kept<Operands>{detail::operandOf(args)}...} {}
+        : state_{division, kernel, detail::operandOf(args)...} {}
 
 private:
     friend detail::Access;
-    std::tuple<TDivision, Kernel, detail::Kept<Operands>...> state_;
+    detail::TaskParts<TDivision, Kernel, std::index_sequence_for<Operands...>, Operands...> state_;
 };
 
 template <class TDivision, class Kernel, class... Args>
 Task(TDivision, Kernel, Args&&...) -> Task<TDivision, Kernel, detail::OperandOf<Args>...>;
-
-namespace detail {
-
-/// `function(division, kernel, operands...)`
-template <class Function, class... Parts>
-auto unpack(Task<Parts...> const& task, Function const& function) {
-    return std::apply([&function](auto const& division, auto const& kernel,
-                                  auto const&... kept) { return function(division, kernel, kept.operand...); },
-                      Access::stateOf(task));
-}
-
-} // namespace detail
 
 /// What `queue.launch` would do with these arguments on that device, without doing it. What the launch would throw
 /// is in the plan's `problem`.
@@ -64,7 +67,8 @@ auto plan(Device<TApi> const& device, TDivision const& division, Kernel const& k
 
 template <class TApi, class... Parts>
 auto plan(Device<TApi> const& device, Task<Parts...> const& task) {
-    return detail::unpack(task, [&device](auto const&... parts) { return suri::plan(device, parts...); });
+    return detail::Access::stateOf(task).apply(
+        [&device](auto const&... parts) { return suri::plan(device, parts...); });
 }
 
 } // namespace suri

@@ -8,7 +8,7 @@ namespace suri::detail {
 template <class TApi>
 class Users {
 public:
-    using SharedStream = std::shared_ptr<Stream<TApi>>;
+    using SharedStream = Ref<Stream<TApi>>;
 
     Users() = default;
     Users(Users const&) = delete;
@@ -52,7 +52,7 @@ public:
         for (; !ends_.empty(); ends_.pop_back()) {
             // An event that cannot be asked belongs to a device that has faulted, and runs nothing any more.
             bool done = false;
-            auto& end = *ends_.back();
+            auto& end = static_cast<EventState<TApi>&>(*ends_.back());
             if (quietly(end.device, [&end, &done] { return TApi::eventIsDone(end.native, done); }) && !done)
                 return false;
         }
@@ -69,7 +69,7 @@ private:
     void markEnd(Stream<TApi>& stream) noexcept {
         stream.ifOpen([this, &stream] {
             bool const marked = quietly(stream.device, [this, &stream] {
-                ends_.push_back(EventState<TApi>::record(stream.device, stream.native, false));
+                ends_.push_back(Ref<Releasable>{EventState<TApi>::record(stream.device, stream.native, false).get()});
                 return typename TApi::Status{};
             });
             if (!marked)
@@ -80,7 +80,7 @@ private:
     std::atomic<Entry*> first_{nullptr};
     Mutex mutex_;
     bool marked_ = false;
-    std::vector<std::shared_ptr<EventState<TApi>>> ends_;
+    std::vector<Ref<Releasable>> ends_; ///< Events.
 };
 
 } // namespace suri::detail

@@ -3,8 +3,7 @@
 
 #include <suri/api/cpu/cpu_launch.hpp>
 
-#include <memory>
-#include <vector>
+#include <utility>
 
 namespace suri::detail {
 
@@ -12,16 +11,26 @@ class CpuStream;
 
 class CpuGraph {
 public:
+    CpuGraph() = default;
+    CpuGraph(CpuGraph const&) = delete;
+    CpuGraph& operator=(CpuGraph const&) = delete;
+
+    ~CpuGraph() {
+        while (first_ != nullptr)
+            delete std::exchange(first_, first_->next);
+    }
+
     /// `step(stream)` gives a Problem. It runs with the stream locked.
     template <class Step>
     void add(Step step) {
-        steps_.push_back(std::make_unique<Holder<Step>>(std::move(step)));
+        *end_ = new Holder<Step>{std::move(step)};
+        end_ = &(*end_)->next;
     }
 
     /// Stops at the first fault.
     Problem replay(CpuStream& stream) {
         Lock const lock{mutex_};
-        for (auto const& step : steps_)
+        for (AnyStep* step = first_; step != nullptr; step = step->next)
             if (Problem problem = step->run(stream))
                 return problem;
         return {};
@@ -34,6 +43,8 @@ private:
         AnyStep& operator=(AnyStep const&) = delete;
         virtual ~AnyStep() = default;
         virtual Problem run(CpuStream&) = 0;
+
+        AnyStep* next = nullptr;
     };
 
     template <class Step>
@@ -44,32 +55,41 @@ private:
         Step step;
     };
 
-    std::vector<std::unique_ptr<AnyStep>> steps_;
+    AnyStep* first_ = nullptr;
+    AnyStep** end_ = &first_;
     Mutex mutex_;
 };
 
 /// A launch's parameters, copied so that they outlive the call.
 class KeptParameters {
 public:
-    KeptParameters(CpuKernel const& kernel, void** parameters) : types_{kernel.parameterTypes} {
-        copies_.reserve(static_cast<std::size_t>(kernel.parameterCount));
-        for (int i = 0; i < kernel.parameterCount; ++i)
-            copies_.push_back(types_[i].clone(parameters[i]));
+    // It delegates, so that the destructor runs if a copy throws.
+    KeptParameters(CpuKernel const& kernel, void** parameters) : KeptParameters{kernel} {
+        for (; count_ < kernel.parameterCount; ++count_)
+            copies_[count_] = types_[count_].clone(parameters[count_]);
     }
 
-    KeptParameters(KeptParameters&&) = default;
+    KeptParameters(KeptParameters&& other) noexcept
+        : types_{other.types_}, copies_{std::exchange(other.copies_, nullptr)}, count_{std::exchange(other.count_, 0)} {
+    }
+
     KeptParameters& operator=(KeptParameters&&) = delete;
 
     ~KeptParameters() {
-        for (std::size_t i = 0; i < copies_.size(); ++i)
+        for (int i = 0; i < count_; ++i)
             types_[i].destroy(copies_[i]);
+        delete[] copies_;
     }
 
-    void** get() { return copies_.data(); }
+    void** get() { return copies_; }
 
 private:
+    explicit KeptParameters(CpuKernel const& kernel)
+        : types_{kernel.parameterTypes}, copies_{new void*[static_cast<std::size_t>(kernel.parameterCount)]} {}
+
     ParameterType const* types_;
-    std::vector<void*> copies_;
+    void** copies_;
+    int count_ = 0;
 };
 
 } // namespace suri::detail

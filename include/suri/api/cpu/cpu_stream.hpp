@@ -5,7 +5,6 @@
 #include <suri/api/cpu/properties.hpp>
 
 #include <ctime>
-#include <vector>
 
 namespace suri::detail {
 
@@ -38,7 +37,7 @@ public:
         return {};
     }
 
-    void beginCapture() { recorded_ = std::make_unique<CpuGraph>(); }
+    void beginCapture() { recorded_.reset(new CpuGraph); }
     CpuGraph* endCapture() { return recorded_.release(); }
 
     Problem replay(CpuGraph& graph) {
@@ -64,8 +63,8 @@ private:
 
         Index const gridThreads = cooperative ? launch.blocks * launch.threads : 0;
         if (cooperative) {
-            gridArrivals_.resize(static_cast<std::size_t>(gridThreads));
-            launch.gridArrivals = gridArrivals_.data();
+            gridArrivals_.provide({gridThreads * Index{sizeof(Arrival*)}, alignof(Arrival*)});
+            launch.gridArrivals = static_cast<Arrival**>(gridArrivals_.data());
         }
         // Large cooperative grids take turns, or together they could use up the process's mappings.
         static Mutex largeGrid;
@@ -82,9 +81,9 @@ private:
     // An order can be repeated only on one thread. Under ThreadSanitizer each worker has dozens of fibers at least.
     Index const mostWorkers_ = seed_ != noSeed ? 1 : underTsan() ? 8 : maxIndex;
     Mutex mutex_;
-    std::unique_ptr<CpuGraph> recorded_;
+    Owned<CpuGraph> recorded_;
     WorkerKit kit_;
-    std::vector<Arrival*> gridArrivals_;
+    SharedArea gridArrivals_;
 };
 
 } // namespace suri::detail

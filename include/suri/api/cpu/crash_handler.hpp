@@ -24,14 +24,13 @@ private:
     class SignalStack {
     public:
         SignalStack() {
-            constexpr std::size_t bytes = std::size_t{64} * 1024;
             stack_t stack{};
             if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0)
                 return;
-            memory_.reset(new char[bytes]);
+            memory_.reset(new Memory);
             stack = {};
             stack.ss_sp = memory_.get();
-            stack.ss_size = bytes;
+            stack.ss_size = sizeof(Memory);
             sigaltstack(&stack, nullptr);
         }
 
@@ -47,7 +46,11 @@ private:
         }
 
     private:
-        std::unique_ptr<char[]> memory_;
+        struct Memory {
+            char bytes[64 * 1024];
+        };
+
+        Owned<Memory> memory_;
     };
 
     static inline struct sigaction previous{};

@@ -17,16 +17,18 @@ inline constexpr int defaultSimulatedMultiprocessors = 3;
 
 /// The first value of that name in /proc/cpuinfo, or nothing.
 inline std::string processorInfo(std::string_view key) {
-    std::unique_ptr<std::FILE, int (*)(std::FILE*)> const file{std::fopen("/proc/cpuinfo", "r"), std::fclose};
+    std::FILE* const file = std::fopen("/proc/cpuinfo", "r");
+    if (file == nullptr)
+        return {};
     char buffer[256];
-    while (file && std::fgets(buffer, sizeof buffer, file.get()) != nullptr) {
-        std::string_view line = buffer;
-        if (auto const colon = line.find(": "); line.starts_with(key) && colon != std::string_view::npos) {
-            line.remove_prefix(colon + 2);
-            return std::string{line.substr(0, line.find_last_not_of(" \n") + 1)};
-        }
+    std::string_view value;
+    while (value.empty() && std::fgets(buffer, sizeof buffer, file) != nullptr) {
+        std::string_view const line = buffer;
+        if (auto const colon = line.find(": "); line.starts_with(key) && colon != std::string_view::npos)
+            value = line.substr(colon + 2);
     }
-    return {};
+    std::fclose(file);
+    return std::string{value.substr(0, value.find_last_not_of(" \n") + 1)};
 }
 
 inline DeviceProperties describeCpu() {

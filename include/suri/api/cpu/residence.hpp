@@ -2,9 +2,9 @@
 #pragma once
 
 #include <suri/api/cpu/cpu_launch.hpp>
+#include <suri/api/cpu/owned.hpp>
 #include <suri/api/cpu/schedule.hpp>
 
-#include <memory>
 #include <utility>
 
 namespace suri::detail {
@@ -18,14 +18,14 @@ struct WorkerKit {
 
     FiberPool& pool = FiberPool::get(); ///< Asked for here, so that a bad SURI_STACK is reported when a queue is made.
     FiberList fibers;
-    std::unique_ptr<ResidentBlock> block;
+    Owned<ResidentBlock> block;
 };
 
 class Residence {
 public:
     Residence(CpuLaunch& launch, WorkerKit& kit) : launch_{launch}, kit_{kit} {
         if (launch.seed != noSeed)
-            schedule_.emplace(launch.seed, launch.blocks);
+            schedule_.reset(new Schedule{launch.seed, launch.blocks});
         if (launch.cooperative())
             range_ = launch.takeShare();
     }
@@ -42,7 +42,7 @@ public:
     /// The others follow by `next`.
     ResidentBlock* first() const { return first_; }
 
-    Schedule* schedule() { return schedule_ ? &*schedule_ : nullptr; }
+    Schedule* schedule() { return schedule_.get(); }
 
     /// Whether one block is resident, and this worker will run the next in any case.
     bool mayOverlap() const { return first_->next == nullptr && range_.next < range_.end; }
@@ -104,7 +104,7 @@ private:
     WorkerKit& kit_;
     ResidentBlock* first_ = nullptr;
     BlockRange range_;
-    std::optional<Schedule> schedule_;
+    Owned<Schedule> schedule_;
 };
 
 } // namespace suri::detail

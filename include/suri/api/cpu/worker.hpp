@@ -25,10 +25,10 @@ public:
         Fiber* next = switcher_.home();
         reportExceptions([this, &next] { next = pickNext(); });
         switcher_.leaveSchedulerFor(next);
+        if (crashed_ != nullptr)
+            reportBadAddress(launch_, *crashed_, badAddress_);
         switcher_.collectFibers();
         runningKernel = nullptr;
-        if (crashed_)
-            reportBadAddress(launch_, *crashed_, badAddress_);
     }
 
     CpuLaunch const& launch() const { return launch_; }
@@ -64,7 +64,7 @@ public:
     void crash(void const* address) {
         if (&fiber() == switcher_.home())
             return;
-        crashed_ = fiber();
+        crashed_ = &fiber();
         badAddress_ = address;
         switcher_.switchTo(switcher_.home());
     }
@@ -321,7 +321,7 @@ private:
     bool const oneByOne_ = schedule_ != nullptr || fibersBeforeReuse_ > 0; ///< Whether no fiber gets a loop.
     int fibers_ = 0;
     unsigned spinRounds_ = 0;
-    std::optional<Fiber> crashed_;
+    Fiber const* crashed_ = nullptr;
     void const* badAddress_ = nullptr;
 };
 
