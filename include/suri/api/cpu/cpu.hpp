@@ -34,7 +34,8 @@ struct Cpu {
     }
 
     static Status waitForStream(Stream stream) {
-        return stream->inOrder([] {});
+        stream->wait();
+        return {};
     }
 
     /// An event is done once it has been recorded.
@@ -54,7 +55,9 @@ struct Cpu {
     }
 
     static Status record(Event event, Stream stream) {
-        return stream->inOrder([event] { clock_gettime(CLOCK_MONOTONIC, &event->time); });
+        stream->wait();
+        clock_gettime(CLOCK_MONOTONIC, &event->time);
+        return {};
     }
 
     static Status elapsed(Event start, Event stop, float& milliseconds) {
@@ -78,7 +81,7 @@ struct Cpu {
     }
 
     static Status copy(Stream stream, void const* from, void* to, Index bytes) {
-        return stream->inOrder([from, to, bytes] { std::memcpy(to, from, static_cast<std::size_t>(bytes)); });
+        return copyBox(stream, {from, {}, to, {}, 1, 1, bytes});
     }
 
     static Status copyBox(Stream stream, detail::BoxCopy const& box) {

@@ -14,6 +14,9 @@ struct CpuEvent {
 
 class CpuStream {
 public:
+    /// Returns once the work that other threads have under way has ended.
+    void wait() { Lock const lock{mutex_}; }
+
     /// Runs `action` after the work that other threads have under way, or records a copy of it.
     template <class Action>
     Problem inOrder(Action const& action) {
