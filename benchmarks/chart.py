@@ -4,7 +4,7 @@ from html import escape
 
 from results import Row
 
-LABEL_WIDTH = 330
+LABEL_WIDTH = 380
 PLOT_WIDTH = 420
 ROW_HEIGHT = 20
 TOP = 50
