@@ -35,8 +35,8 @@ TEST_CASE("a device's properties are consistent with each other") {
     CHECK(properties.maxThreadsPerMultiprocessor >= properties.maxThreadsPerBlock);
     CHECK(properties.sharedBytesPerBlock >= 64 * 1024);
     CHECK(properties.sharedBytesPerMultiprocessor >= properties.sharedBytesPerBlock);
-    CHECK(properties.maxThreads[2] == 1024);
-    CHECK(properties.maxBlocks[2] == 2147483647);
+    CHECK(properties.maxThreadsPerAxis[2] == 1024);
+    CHECK(properties.maxBlocksPerAxis[2] == 2147483647);
 }
 
 #if defined(SURI_DETAIL_NVIDIA_COMPILER)
@@ -54,8 +54,8 @@ TEST_CASE("a device's properties are the attributes that CUDA gives") {
     CHECK(properties.multiprocessors == attribute(cudaDevAttrMultiProcessorCount));
     CHECK(properties.clockKilohertz == attribute(cudaDevAttrClockRate));
     CHECK(properties.cooperativeLaunch == (attribute(cudaDevAttrCooperativeLaunch) != 0));
-    CHECK(properties.maxThreads[0] == attribute(cudaDevAttrMaxBlockDimZ));
-    CHECK(properties.maxBlocks[1] == attribute(cudaDevAttrMaxGridDimY));
+    CHECK(properties.maxThreadsPerAxis[0] == attribute(cudaDevAttrMaxBlockDimZ));
+    CHECK(properties.maxBlocksPerAxis[1] == attribute(cudaDevAttrMaxGridDimY));
     CHECK(properties.sharedBytesPerBlock == attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin));
     CHECK(properties.sharedBytesPerMultiprocessor == attribute(cudaDevAttrMaxSharedMemoryPerMultiprocessor));
     CHECK(properties.maxThreadsPerMultiprocessor == attribute(cudaDevAttrMaxThreadsPerMultiProcessor));

@@ -84,7 +84,7 @@ TEST_CASE("a block that is too large is refused with the axis, the value and the
     CHECK(mentions(counter.refusal<CountThreads>(WorkDiv{1, 2048}), "2048 threads on axis 0, where the limit is 1024"));
     CHECK(mentions(counter.refusal<CountThreads>(WorkDiv{Vec{1, 1, 1}, Vec{2, 32, 32}}),
                    "2048 threads, where the limit is 1024"));
-    Index const limit = counter.properties.maxThreads[0];
+    Index const limit = counter.properties.maxThreadsPerAxis[0];
     CHECK(mentions(counter.refusal<CountThreads>(WorkDiv{Vec{1, 1, 1}, Vec{2 * limit, 1, 1}}),
                    std::to_string(2 * limit) + " threads on axis 0, where the limit is " + std::to_string(limit)));
 }
@@ -95,10 +95,10 @@ TEST_CASE("a grid that is too large is refused, never narrowed") {
     CHECK(mentions(counter.refusal<CountThreads>(WorkDiv{large + 1, 1}), "4294967297 blocks on axis 0"));
     CHECK(mentions(counter.refusal<CountThreads>(WorkDiv{1, large + 1}), "4294967297 threads on axis 0"));
     CHECK(mentions(counter.refusal<CountThreads>(over(Vec{large, large, 1})), "more items than an Index can count"));
-    Index const limit = counter.properties.maxBlocks[1];
+    Index const limit = counter.properties.maxBlocksPerAxis[1];
     CHECK(mentions(counter.refusal<CountThreads>(WorkDiv{Vec{1, limit + 1, 1}, Vec{1, 1, 1}}),
                    std::to_string(limit + 1) + " blocks on axis 1, where the limit is " + std::to_string(limit)));
-    counter.refusal<CountThreads>(WorkDiv{counter.properties.maxBlocks, Vec{1, 1, 2}});
+    counter.refusal<CountThreads>(WorkDiv{counter.properties.maxBlocksPerAxis, Vec{1, 1, 2}});
 }
 
 TEST_CASE("over covers an axis that is longer than the grid may be") {

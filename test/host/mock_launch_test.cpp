@@ -169,8 +169,8 @@ inline void checkRuns(MockLaunch const& launch, DeviceProperties const& device) 
     auto const& [blocks, threads, bytes] = launch.shape;
     long double total = 1;
     for (int axis = 0; axis < 3; ++axis) {
-        REQUIRE((blocks[axis] >= 1 && blocks[axis] <= device.maxBlocks[axis]));
-        REQUIRE((threads[axis] >= 1 && threads[axis] <= device.maxThreads[axis]));
+        REQUIRE((blocks[axis] >= 1 && blocks[axis] <= device.maxBlocksPerAxis[axis]));
+        REQUIRE((threads[axis] >= 1 && threads[axis] <= device.maxThreadsPerAxis[axis]));
         if (device.architecture.starts_with("gfx"))
             REQUIRE(blocks[axis] * threads[axis] < Index{1} << 32);
         total *= static_cast<long double>(blocks[axis] * threads[axis]);

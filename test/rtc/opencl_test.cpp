@@ -63,7 +63,7 @@ TEST_CASE("an OpenCL device has the driver's properties, and 0 for what it does 
     CHECK(properties.name.find('\0') == std::string::npos);
     CHECK(properties.architecture.size() == std::string_view{"OpenCL 3.0"}.size());
     CHECK(properties.sharedBytesPerBlock >= 32768);
-    CHECK(properties.maxThreadsPerBlock <= properties.maxThreads[2]);
+    CHECK(properties.maxThreadsPerBlock <= properties.maxThreadsPerAxis[2]);
     CHECK(properties.maxThreadsPerMultiprocessor == 0);
     CHECK_FALSE(properties.cooperativeLaunch);
     CHECK(platformOf(device).version.starts_with("OpenCL "));

@@ -74,8 +74,8 @@ void describeCommon(Native const& native, std::string const& architecture, char 
     properties.multiprocessors = native.multiProcessorCount;
     properties.warpWidth = native.warpSize;
     properties.maxThreadsPerBlock = native.maxThreadsPerBlock;
-    properties.maxThreads = {native.maxThreadsDim[2], native.maxThreadsDim[1], native.maxThreadsDim[0]};
-    properties.maxBlocks = {native.maxGridSize[2], native.maxGridSize[1], native.maxGridSize[0]};
+    properties.maxThreadsPerAxis = {native.maxThreadsDim[2], native.maxThreadsDim[1], native.maxThreadsDim[0]};
+    properties.maxBlocksPerAxis = {native.maxGridSize[2], native.maxGridSize[1], native.maxGridSize[0]};
 }
 
 /// A cudaMemcpy3DParms or hipMemcpy3DParms.

@@ -28,7 +28,8 @@ inline Vec<3> shapeBlock(Subject const& subject, Vec<3> const& needed, Index cou
         return {1, 1, count};
     Vec<3> threads{1, 1, 1};
     auto const grow = [&subject, &threads, &count](int axis, Index limit) {
-        for (; count > 1 && threads[axis] < limit && threads[axis] * 2 <= subject.device.maxThreads[axis]; count /= 2)
+        for (; count > 1 && threads[axis] < limit && threads[axis] * 2 <= subject.device.maxThreadsPerAxis[axis];
+             count /= 2)
             threads[axis] *= 2;
     };
     grow(2, suri::min(needed[2], rowThreads));
@@ -101,14 +102,15 @@ constexpr Vec<3> mergedTo(int rank, Vec<3> const& threads) {
 inline Vec<3> chooseBlocks(Subject const& subject, Demand const& demand, Vec<3> const& needed, Vec<3> const& threads,
                            Index most) {
     Vec<3> const covered = mergedTo(demand.rank, threads);
-    Index const threadsPerAxis = subject.device.allotment.maxThreadsPerAxis;
+    Index const threadsPerAxis = subject.device.allotment.maxGridThreadsPerAxis;
     // A GPU keeps whole rows, so that neighbouring blocks touch neighbouring memory. A CPU splits the slowest axis
     // first, so that each thread has whole rows.
     bool const slowestFirst = prefersFewThreads(subject.device);
     Vec<3> blocks{1, 1, 1};
     for (int step = 0; step < demand.rank; ++step) {
         int const axis = slowestFirst ? 3 - demand.rank + step : 2 - step;
-        blocks[axis] = suri::min(ceilDiv(needed[axis], covered[axis]), suri::min(subject.device.maxBlocks[axis], most));
+        blocks[axis] =
+            suri::min(ceilDiv(needed[axis], covered[axis]), suri::min(subject.device.maxBlocksPerAxis[axis], most));
         if (threadsPerAxis > 0 && blocks[axis] * threads[axis] > threadsPerAxis)
             blocks[axis] = threadsPerAxis / threads[axis];
         if (step + 1 < demand.rank)

@@ -17,11 +17,11 @@ struct Allotment {
     int ldsGranule = 0;       ///< AMD's hardware rounds them up to this, which LLVM and the calculator do not count.
     bool hasCarveout = false; ///< Whether shared memory is a part of the L1 cache, of a size that a kernel may choose.
     int leastCarveoutBytes = 0;
-    int reservedSharedBytes = 0;  ///< What the system adds to each block.
-    int maxMultiWarpBlocks = 0;   ///< Blocks of more than one warp each hold one of a few hardware barriers.
-    Index maxThreadsPerAxis = 0;  ///< Blocks times threads.
-    Index maxResidentThreads = 0; ///< On the whole device.
-    bool fullCapture = true;      ///< Whether a graph can hold cooperative launches and host functions.
+    int reservedSharedBytes = 0;     ///< What the system adds to each block.
+    int maxMultiWarpBlocks = 0;      ///< Blocks of more than one warp each hold one of a few hardware barriers.
+    Index maxGridThreadsPerAxis = 0; ///< Blocks times threads.
+    Index maxResidentThreads = 0;    ///< On the whole device.
+    bool fullCapture = true;         ///< Whether a graph can hold cooperative launches and host functions.
 };
 
 } // namespace detail
@@ -30,9 +30,9 @@ struct Allotment {
 struct Limits {
     int warpWidth = 32;
     int maxThreadsPerBlock = 1024;
-    Vec<3> maxThreads{64, 1024, 1024};          ///< Of a block, on each axis.
-    Vec<3> maxBlocks{65535, 65535, 2147483647}; ///< Of a grid, on each axis.
-    Index sharedBytesPerBlock = 0;              ///< Static and dynamic together. Suri opts in above 48 KiB.
+    Vec<3> maxThreadsPerAxis{64, 1024, 1024};          ///< Of a block.
+    Vec<3> maxBlocksPerAxis{65535, 65535, 2147483647}; ///< Of a grid.
+    Index sharedBytesPerBlock = 0;                     ///< Static and dynamic together. Suri opts in above 48 KiB.
     Index sharedBytesPerMultiprocessor = 0;
     int maxThreadsPerMultiprocessor = 0; ///< 0 if unknown, and then so is the occupancy.
     int maxBlocksPerMultiprocessor = 0;

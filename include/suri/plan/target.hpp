@@ -43,7 +43,7 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     result.name = name;
     result.products = products;
     result.warpWidth = wave;
-    result.maxThreads = {1024, 1024, 1024};
+    result.maxThreadsPerAxis = {1024, 1024, 1024};
     // RDNA's unit is a work-group processor, and a block may have half of its LDS.
     result.sharedBytesPerBlock = (isGfx9 ? unitKib : unitKib / 2) * 1024;
     result.sharedBytesPerMultiprocessor = unitKib * 1024;
@@ -56,7 +56,7 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     // A unit has 128 granules of LDS, which on gfx950 makes them 1280 bytes.
     result.allotment.ldsGranule = static_cast<int>(unitKib * 1024 / 128);
     result.allotment.maxMultiWarpBlocks = isGfx9 ? 16 : 32;
-    result.allotment.maxThreadsPerAxis = maxAmdThreadsPerAxis;
+    result.allotment.maxGridThreadsPerAxis = maxAmdThreadsPerAxis;
     result.allotment.fullCapture = false;
     return result;
 }

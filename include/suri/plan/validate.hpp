@@ -42,12 +42,12 @@ inline Problem checkThreads(Subject const& subject, Vec<3> const& threads) {
                              " threads was asked for, and the kernel fixes its block at ", shown(subject.fixedBlock),
                              ". Give the kernel's `block`, or let suri::over(...) choose."});
     for (int axis = 0; axis < 3; ++axis)
-        if (threads[axis] > device.maxThreads[axis])
+        if (threads[axis] > device.maxThreadsPerAxis[axis])
             return cannotLaunch(subject, kind,
                                 {"a block has ", threads[axis], " threads on axis ", usersAxis(subject, axis),
-                                 ", where the limit is ", device.maxThreads[axis],
+                                 ", where the limit is ", device.maxThreadsPerAxis[axis],
                                  ". Use a smaller block, or let suri::over(...) choose.",
-                                 orderHint(subject, threads, device.maxThreads)});
+                                 orderHint(subject, threads, device.maxThreadsPerAxis)});
 
     Index const count = threads.product();
     if (count > device.maxThreadsPerBlock)
@@ -82,22 +82,22 @@ inline Problem checkSharedMemory(Subject const& subject, Index dynamicBytes) {
 inline Problem checkBlocks(Subject const& subject, Shape const& shape) {
     constexpr ErrorKind kind = ErrorKind::invalidWorkDiv;
     Vec<3> const& blocks = shape.blocks;
-    Index const maxThreadsPerAxis = subject.device.allotment.maxThreadsPerAxis;
+    Index const maxGridThreadsPerAxis = subject.device.allotment.maxGridThreadsPerAxis;
 
     if (leastAxis(blocks) < 0)
         return cannotLaunch(subject, kind,
                             {"a grid of ", Piece{blocks, subject.rank}, " blocks was asked for, which is negative."});
     for (int axis = 0; axis < 3; ++axis) {
-        if (blocks[axis] > subject.device.maxBlocks[axis])
+        if (blocks[axis] > subject.device.maxBlocksPerAxis[axis])
             return cannotLaunch(subject, kind,
                                 {"the grid has ", blocks[axis], " blocks on axis ", usersAxis(subject, axis),
-                                 ", where the limit is ", subject.device.maxBlocks[axis],
+                                 ", where the limit is ", subject.device.maxBlocksPerAxis[axis],
                                  ". Launch fewer and loop with `each`, or let suri::over(...) choose.",
-                                 orderHint(subject, blocks, subject.device.maxBlocks)});
-        if (maxThreadsPerAxis > 0 && blocks[axis] * shape.threads[axis] > maxThreadsPerAxis)
+                                 orderHint(subject, blocks, subject.device.maxBlocksPerAxis)});
+        if (maxGridThreadsPerAxis > 0 && blocks[axis] * shape.threads[axis] > maxGridThreadsPerAxis)
             return cannotLaunch(subject, kind,
                                 {"the grid has ", blocks[axis], " blocks of ", shape.threads[axis], " threads on axis ",
-                                 usersAxis(subject, axis), ", where the limit is ", maxThreadsPerAxis,
+                                 usersAxis(subject, axis), ", where the limit is ", maxGridThreadsPerAxis,
                                  " threads. Launch fewer and loop with `each`, or let suri::over(...) choose."});
     }
     if (checkedProduct(blocks * shape.threads) < 0)

@@ -74,8 +74,8 @@ void printDevice(FoundApi const& api, int index) {
     add("clock", device.clockKilohertz, fmt::format("{} MHz", device.clockKilohertz / 1000));
     add("warp width", device.warpWidth, std::to_string(device.warpWidth));
     add("threads a block", device.maxThreadsPerBlock,
-        fmt::format("{} ({})", device.maxThreadsPerBlock, axesText(device.maxThreads)));
-    rows.push_back({"blocks a grid", axesText(device.maxBlocks)});
+        fmt::format("{} ({})", device.maxThreadsPerBlock, axesText(device.maxThreadsPerAxis)));
+    rows.push_back({"blocks a grid", axesText(device.maxBlocksPerAxis)});
     add("shared memory a block", device.sharedBytesPerBlock, sizeText(device.sharedBytesPerBlock));
     add("a multiprocessor holds", device.maxThreadsPerMultiprocessor,
         fmt::format("{}, {}, {} of shared memory", countText(device.maxThreadsPerMultiprocessor, "thread"),

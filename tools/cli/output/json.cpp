@@ -49,8 +49,8 @@ Json limitsJson(Limits const& limits) {
     Json json;
     json["warpWidth"] = limits.warpWidth;
     json["maxThreadsPerBlock"] = limits.maxThreadsPerBlock;
-    json["maxThreads"] = axesJson(limits.maxThreads);
-    json["maxBlocks"] = axesJson(limits.maxBlocks);
+    json["maxThreadsPerAxis"] = axesJson(limits.maxThreadsPerAxis);
+    json["maxBlocksPerAxis"] = axesJson(limits.maxBlocksPerAxis);
     json["sharedBytesPerBlock"] = limits.sharedBytesPerBlock;
     json["sharedBytesPerMultiprocessor"] = limits.sharedBytesPerMultiprocessor;
     json["maxThreadsPerMultiprocessor"] = limits.maxThreadsPerMultiprocessor;

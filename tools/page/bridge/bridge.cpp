@@ -111,8 +111,8 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
     limits.maxThreadsPerBlock = maxThreadsPerBlock > 0 ? saturate(maxThreadsPerBlock) : limits.maxThreadsPerBlock;
     if (state.text != "cpu") {
         // A report has no limits for single axes, and an unknown limit must not refuse a launch.
-        limits.maxThreads = Vec<3>::all(limits.maxThreadsPerBlock);
-        limits.maxBlocks = Vec<3>::all(maxIndex / limits.maxThreadsPerBlock);
+        limits.maxThreadsPerAxis = Vec<3>::all(limits.maxThreadsPerBlock);
+        limits.maxBlocksPerAxis = Vec<3>::all(maxIndex / limits.maxThreadsPerBlock);
     }
     limits.sharedBytesPerBlock = sharedBytesPerBlock;
     limits.sharedBytesPerMultiprocessor = sharedBytesPerMultiprocessor;

@@ -111,11 +111,12 @@ inline DeviceProperties describeOpenCl(OpenClDevice const& device) {
     result.multiprocessors = static_cast<int>(device.value<cl_uint>(CL_DEVICE_MAX_COMPUTE_UNITS));
     result.clockKilohertz = static_cast<int>(device.value<cl_uint>(CL_DEVICE_MAX_CLOCK_FREQUENCY) * 1000);
     result.warpWidth = warpWidthOf(device);
-    result.maxThreads = maxThreadsOf(device);
+    result.maxThreadsPerAxis = maxThreadsOf(device);
     auto const threads = static_cast<Index>(device.value<std::size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE));
-    result.maxThreadsPerBlock = static_cast<int>(suri::min(suri::min(threads, result.maxThreads[2]), mostThreads));
+    result.maxThreadsPerBlock =
+        static_cast<int>(suri::min(suri::min(threads, result.maxThreadsPerAxis[2]), mostThreads));
     result.sharedBytesPerBlock = static_cast<Index>(device.value<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE));
-    result.allotment.maxThreadsPerAxis = maxAmdThreadsPerAxis;
+    result.allotment.maxGridThreadsPerAxis = maxAmdThreadsPerAxis;
     return result;
 }
 
