@@ -3,6 +3,7 @@
 
 #include <optional>
 #include <set>
+#include <thread>
 
 namespace suri::test::mock_queue_test {
 
@@ -62,6 +63,41 @@ TEST_CASE_METHOD(WithMock, "memory is freed once the work of every queue on it h
     (ownerFirst ? owner : guest).wait();
     (ownerFirst ? guest : owner).wait();
     CHECK(mock.usesOfFreedMemory == 0);
+    CHECK(mock.liveObjects == before);
+}
+
+TEST_CASE_METHOD(WithMock, "once a second thread has used a queue, every wait for it is for an event") {
+    Queue const queue{newMockDevice()};
+    auto values = queue.upload(std::vector{1, 2});
+    CHECK(mock.count("waitForStream") == 1);
+
+    std::thread{[&] { queue.launch(over(2), Touch{}, values); }}.join();
+    int const before = mock.liveObjects;
+    queue.wait();
+    CHECK(queue.download(values) == std::vector{1, 2});
+    CHECK(mock.count("waitForStream") == 1);
+    CHECK(mock.count("waitForEvent") == 2);
+    CHECK(mock.liveObjects == before);
+}
+
+TEST_CASE_METHOD(WithMock, "a queue of two threads waits although it gets no event") {
+    Queue const queue{newMockDevice()};
+    bool done = false;
+    std::thread{[&] { queue.call([&done] { done = true; }); }}.join();
+    std::size_t const first = mock.calls.size();
+    queue.wait();
+    std::string const failing = GENERATE("createEvent", "record");
+    auto const place = std::find(mock.calls.begin() + static_cast<long>(first), mock.calls.end(), failing);
+    REQUIRE(place != mock.calls.end());
+    std::size_t const offset = static_cast<std::size_t>(place - mock.calls.begin()) - first;
+
+    done = false;
+    queue.call([&done] { done = true; });
+    int const before = mock.liveObjects;
+    mock.failingCall = mock.calls.size() + offset + 1;
+    queue.wait();
+    CHECK(done);
+    CHECK(mock.count("waitForStream") == 1);
     CHECK(mock.liveObjects == before);
 }
 
@@ -148,7 +184,7 @@ struct Workload {
     std::vector<Event<Mock>> events{};
 };
 
-inline std::size_t callsOfSession(bool withCleanUp) {
+inline std::size_t callsOfWorkload(bool withCleanUp) {
     mock = {};
     std::optional<Workload> workload{Workload{}};
     workload->run(newMockDevice());
@@ -158,7 +194,7 @@ inline std::size_t callsOfSession(bool withCleanUp) {
 }
 
 TEST_CASE("a failure of any call to the vendor is reported, leaks nothing and leaves the queue usable") {
-    std::size_t const calls = callsOfSession(false);
+    std::size_t const calls = callsOfWorkload(false);
     for (std::size_t failing = 1; failing <= calls; ++failing) {
         mock = {};
         mock.failingCall = failing;
@@ -184,8 +220,8 @@ TEST_CASE("a failure of any call to the vendor is reported, leaks nothing and le
 }
 
 TEST_CASE("a failure while cleaning up is quiet, and costs at most the object that it was about") {
-    std::size_t const first = callsOfSession(false) + 1;
-    std::size_t const last = callsOfSession(true);
+    std::size_t const first = callsOfWorkload(false) + 1;
+    std::size_t const last = callsOfWorkload(true);
     for (std::size_t failing = first; failing <= last; ++failing) {
         mock = {};
         mock.failingCall = failing;
@@ -212,7 +248,7 @@ inline void runPassingWork(Queue<Mock> const& queue, Queue<Mock> const& elsewher
 }
 
 TEST_CASE("the workloads reach every call to the vendor") {
-    callsOfSession(true);
+    callsOfWorkload(true);
     runPassingWork(Queue{newMockDevice()}, Queue{Device<Mock>{1}}, {});
     std::set<std::string> const reached{mock.calls.begin(), mock.calls.end()};
     for (char const* call : {"deviceContext",

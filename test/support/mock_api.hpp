@@ -18,6 +18,7 @@ struct MockKernel {
 struct Mock {
     static constexpr char const* name = "mock";
     static constexpr Index maxParameterBytes = 4096;
+    static constexpr bool waitsByEvent = true;
 
     using Status = int;
     using Context = int;

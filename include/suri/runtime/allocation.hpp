@@ -55,15 +55,15 @@ public:
 
     void copyNow(ByteCopy const& copy) override {
         DeviceScope const scope{device()};
-        typename TApi::Stream stream{};
-        device().check(TApi::createStream(stream), "create a queue for a copy");
+        Stream<TApi> stream{device(), {}};
+        device().check(TApi::createStream(stream.native), "create a queue for a copy");
         try {
-            moveBytes(device(), stream, copy);
+            moveBytes(stream, copy);
         } catch (...) {
-            static_cast<void>(TApi::destroyStream(stream));
+            static_cast<void>(TApi::destroyStream(stream.native));
             throw;
         }
-        quietly(device(), [stream] { return TApi::destroyStream(stream); });
+        quietly(device(), [&stream] { return TApi::destroyStream(stream.native); });
     }
 
     /// If it started as zeros, makes it so again. The device must be current.
@@ -105,7 +105,7 @@ private:
         if (!TApi::failed(status) || TApi::error(status).kind() != ErrorKind::outOfMemory)
             return status;
         // The pool may be full of freed blocks: HIP's reuses only those of nearly the same size.
-        device().check(TApi::waitForStream(owner_->native), "finish the work");
+        device().check(owner_->wait(), "finish the work");
         device().check(TApi::trimPool(pool), "trim the memory pool");
         return TApi::allocateInOrder(pool, owner_->native, bytes, data_);
     }

@@ -1,7 +1,7 @@
 // A copy as bytes and strides, in as few of the vendor's calls as its layout allows.
 #pragma once
 
-#include <suri/runtime/device.hpp>
+#include <suri/runtime/stream.hpp>
 
 namespace suri::detail {
 
@@ -51,12 +51,12 @@ void enqueueBytes(DeviceState<TApi>& device, typename TApi::Stream stream, ByteC
 
 /// The same, and nothing of the copy is under way when it returns or throws.
 template <class TApi>
-void moveBytes(DeviceState<TApi>& device, typename TApi::Stream stream, ByteCopy const& copy) {
+void moveBytes(Stream<TApi>& stream, ByteCopy const& copy) {
     try {
-        enqueueBytes(device, stream, copy);
-        device.check(TApi::waitForStream(stream), "finish the work");
+        enqueueBytes(stream.device, stream.native, copy);
+        stream.device.check(stream.wait(), "finish the work");
     } catch (...) {
-        static_cast<void>(TApi::waitForStream(stream));
+        static_cast<void>(stream.wait());
         throw;
     }
 }

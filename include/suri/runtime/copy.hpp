@@ -91,7 +91,7 @@ void copyWithin(QueueState<TApi>& queue, AnyAllocation* from, AnyAllocation* to,
         if (asynchronous)
             enqueueBytes(queue.device, queue.stream->native, bytes);
         else
-            moveBytes(queue.device, queue.stream->native, bytes);
+            moveBytes(*queue.stream, bytes);
     }
     if (asynchronous)
         return queue.queued();

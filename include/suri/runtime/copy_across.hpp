@@ -125,7 +125,7 @@ struct CopySide {
         if (isForeign(queue, allocation))
             return allocation->copyNow(copy);
         DeviceScope const scope{queue.device};
-        moveBytes(queue.device, queue.stream->native, copy);
+        moveBytes(*queue.stream, copy);
     }
 
     QueueState<TApi>& queue;

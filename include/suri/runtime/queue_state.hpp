@@ -78,6 +78,7 @@ public:
 
     /// Where this thread's work goes: here, or to a recorder.
     QueueState& current() {
+        stream->noteThread();
         if (captures_.loadRelaxed() == nullptr) [[likely]]
             return *this;
         Lock const lock{captureMutex_};
@@ -120,7 +121,7 @@ public:
         requireLive("wait");
         auto const status = [this] {
             DeviceScope const scope{device};
-            return TApi::waitForStream(stream->native);
+            return stream->wait();
         }();
         releasePostponed();
         device.check(status, "finish the work");
@@ -136,7 +137,7 @@ public:
     /// The same for kernels, with the device current.
     void launched(std::string_view name) {
         if (waitsForLaunches_ && !recording) [[unlikely]] {
-            if (auto const status = TApi::waitForStream(stream->native); TApi::failed(status))
+            if (auto const status = stream->wait(); TApi::failed(status))
                 throw within({name, " faulted on ", device.properties.name}, TApi::error(status));
             stream->throwKeptError();
         }

@@ -15,6 +15,21 @@ public:
     DeviceState<TApi>& device;
     typename TApi::Stream native;
 
+    /// To be called before this thread queues work or waits.
+    void noteThread() {
+        if constexpr (WaitingByEvent<TApi>)
+            if (pthread_equal(maker_, pthread_self()) == 0 && !shared_.loadRelaxed()) [[unlikely]]
+                shared_.storeRelaxed(true);
+    }
+
+    /// Waits for the work so far. The device must be current.
+    typename TApi::Status wait() {
+        if constexpr (WaitingByEvent<TApi>)
+            if (shared_.loadRelaxed())
+                return waitByEvent();
+        return TApi::waitForStream(native);
+    }
+
     /// Runs `action` unless the queue has gone, and with it all its work. Says whether it ran.
     template <class Action>
     bool ifOpen(Action const& action) {
@@ -63,6 +78,19 @@ public:
     }
 
 private:
+    /// It waits even if there is no event to be had, since a copy's memory may be about to go.
+    typename TApi::Status waitByEvent() {
+        typename TApi::Event event{};
+        if (TApi::failed(TApi::createEvent(event, false)))
+            return TApi::waitForStream(native);
+        bool const recorded = !TApi::failed(TApi::record(event, native));
+        auto const status = recorded ? TApi::waitForEvent(event) : TApi::waitForStream(native);
+        static_cast<void>(TApi::destroyEvent(event));
+        return status;
+    }
+
+    pthread_t const maker_ = pthread_self();
+    Atomic<bool> shared_{false}; ///< Whether another thread has used it.
     Mutex openMutex_;
     Atomic<bool> open_{true};
     Mutex errorMutex_;

@@ -96,7 +96,7 @@ private:
                 return typename TApi::Status{};
             });
             if (!marked)
-                quietly(stream.device, [&stream] { return TApi::waitForStream(stream.native); });
+                quietly(stream.device, [&stream] { return stream.wait(); });
         });
     }
 

@@ -10,6 +10,10 @@ struct Cuda {
     static constexpr char const* name = "cuda";
     static constexpr Index maxParameterBytes = CUDART_VERSION >= 12010 ? 32764 : 4096;
 
+    /// compute-sanitizer's racecheck (13.0 and 13.2) loses a launch, or hangs, if another thread is synchronising the
+    /// stream meanwhile. It copes with an event.
+    static constexpr bool waitsByEvent = true;
+
     using Status = cudaError_t;
     using Context = CUctx_st*;
     using Stream = cudaStream_t;
