@@ -18,14 +18,15 @@ struct ReportedKernel {
     Index launches = 0;
     double seconds = 0;
     std::optional<double> lowestOccupancy{}; ///< Of its launches in the timeline.
-    bool fitsTarget = true;                  ///< False for 64-lane code on an architecture whose target has 32.
 };
 
 struct Report {
     std::string program;
     std::vector<ReportedKernel> kernels;
     std::string document;           ///< A report file's whole JSON, in ASCII and on one line. Empty for a binary.
-    std::vector<std::string> notes; ///< What the user should know about the figures.
+    std::vector<std::string> notes; ///< Each way in which the table is incomplete.
+    Index graphLaunches = 0;
+    double graphSeconds = 0;
 };
 
 /// The row's figures, as the calculator takes them.

@@ -27,12 +27,12 @@ Offence spillOffence(KernelRow const& row) {
     return std::nullopt;
 }
 
-Offence calculatedOffence(ReportedKernel const& kernel, Gate const& gate) {
-    KernelRow const& row = kernel.row;
+Offence calculatedOffence(KernelRow const& row, Gate const& gate) {
     Target const* const target = detail::findTarget(row.architecture);
     if (!row.registers || !row.staticSharedBytes)
         return "its occupancy is unknown, since its registers or its shared memory are";
-    if (target == nullptr || !kernel.fitsTarget)
+    // A row does not tell its warp width, but has no blocks if that is not the target's.
+    if (target == nullptr || !row.blocksPerMultiprocessor[0])
         return "its occupancy is unknown, since `suri targets` has none with its architecture and warp width";
 
     KernelAttributes const attributes = attributesOf(row);
@@ -49,7 +49,7 @@ Offence calculatedOffence(ReportedKernel const& kernel, Gate const& gate) {
 
 Offence occupancyOffence(ReportedKernel const& kernel, Gate const& gate) {
     if (gate.threads || !kernel.lowestOccupancy || !kernel.row.registers)
-        return calculatedOffence(kernel, gate);
+        return calculatedOffence(kernel.row, gate);
     if (isBelow(*kernel.lowestOccupancy, *gate.minOccupancy))
         return fmt::format("occupancy {} in a launch", percentText(*kernel.lowestOccupancy));
     return std::nullopt;

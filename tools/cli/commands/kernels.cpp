@@ -9,6 +9,7 @@
 
 #include <suri/plan/target.hpp>
 
+#include <map>
 #include <set>
 
 namespace suri::cli {
@@ -29,13 +30,33 @@ Gate parseGate(KernelsOptions const& options) {
     return gate;
 }
 
+/// A report lists a kernel for each device, and the table is of architectures.
+void mergeDevices(std::vector<ReportedKernel>& kernels) {
+    std::vector<ReportedKernel> merged;
+    std::map<std::string, std::size_t> places;
+    for (ReportedKernel& kernel : kernels) {
+        auto const [place, isNew] = places.try_emplace(jsonText(rowJson(kernel.row), -1), merged.size());
+        if (isNew) {
+            merged.push_back(std::move(kernel));
+            continue;
+        }
+        ReportedKernel& first = merged[place->second];
+        first.launches += std::min(kernel.launches, detail::maxIndex - first.launches);
+        first.seconds += kernel.seconds;
+        if (kernel.lowestOccupancy)
+            first.lowestOccupancy = std::min(first.lowestOccupancy.value_or(1), *kernel.lowestOccupancy);
+    }
+    kernels = std::move(merged);
+}
+
 /// An architecture that is no target can still be chosen, by its name in the file.
 void keepArchitecture(Report& report, std::string const& wanted) {
     Target const* const target = detail::findTarget(wanted);
     std::set<std::string> others;
     std::erase_if(report.kernels, [&wanted, target, &others](ReportedKernel const& kernel) {
         std::string const& own = kernel.row.architecture;
-        if (own == wanted || (target != nullptr && detail::findTarget(own) == target))
+        if (detail::spelling(own) == detail::spelling(wanted) ||
+            (target != nullptr && detail::findTarget(own) == target))
             return false;
         others.insert(own);
         return true;
@@ -96,6 +117,8 @@ int tellVerdict(Report const& report, std::vector<Offender> const& offenders) {
     }
     if (!offenders.empty())
         fail("{} of {} failed the gate.", offenders.size(), countText(judged, "kernel"));
+    if (!report.notes.empty())
+        fail("{} failed the gate, which cannot judge all of its code.", report.program);
     tell(fmt::format("{} passed the gate.", countText(judged, "kernel")));
     return 0;
 }
@@ -105,6 +128,8 @@ int tellVerdict(Report const& report, std::vector<Offender> const& offenders) {
 int runKernels(KernelsOptions const& options) {
     Gate const gate = parseGate(options);
     Report report = loadReport(options.file.value());
+    if (!report.document.empty())
+        mergeDevices(report.kernels);
     if (options.target)
         keepArchitecture(report, *options.target);
     std::vector<Offender> const offenders = findOffenders(report, gate);

@@ -121,9 +121,9 @@ void printLimits(Occupancy const& fit) {
 void printAnswer(Question const& question, Answer const& answer) {
     Occupancy const& fit = answer.fit;
     DeviceProperties const& hardware = question.hardware;
-    fmt::print("{} of {} threads on {}: occupancy {}, limited by {}\n\n",
-               question.threads ? "Blocks" : "Best are blocks", answer.threads, detail::printable(hardware.name),
-               percentText(fit.fraction), limitersText(fit));
+    fmt::print("{} of {} on {}: occupancy {}, limited by {}\n\n", question.threads ? "Blocks" : "Best are blocks",
+               countText(answer.threads, "thread"), detail::printable(hardware.name), percentText(fit.fraction),
+               limitersText(fit));
     printLimits(fit);
 
     std::string const registers =

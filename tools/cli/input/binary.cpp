@@ -92,8 +92,9 @@ ReportedKernel describeKernel(CompiledKernel const& compiled, std::string module
                            .maxThreadsPerBlock = compiled.launchBound,
                            .blocksPerMultiprocessor = {}}};
     Target const* const target = detail::findTarget(compiled.architecture);
-    kernel.fitsTarget = target != nullptr && compiled.warpWidth.value_or(target->warpWidth) == target->warpWidth;
-    if (!kernel.fitsTarget || !compiled.registers || !compiled.staticSharedBytes)
+    // An architecture whose target has 32 lanes also runs code for 64.
+    bool const fitsTarget = target != nullptr && compiled.warpWidth.value_or(target->warpWidth) == target->warpWidth;
+    if (!fitsTarget || !compiled.registers || !compiled.staticSharedBytes)
         return kernel;
 
     KernelRow& row = kernel.row;

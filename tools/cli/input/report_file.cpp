@@ -7,15 +7,16 @@
 namespace suri::cli {
 namespace {
 
+constexpr std::string_view byteOrderMark = "\xef\xbb\xbf";
+
 /// What can be told from the first bytes and the size, before anything is parsed.
 void checkKindOfFile(std::string_view text) {
     if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
         fail("it is UTF-16 text. Save it as UTF-8.");
-    consume(text, "\xef\xbb\xbf");
-    std::string_view const content = trimmed(text);
-    if (content.empty())
+    consume(text, byteOrderMark);
+    if (trimmed(text).empty())
         fail("it is empty.");
-    if (!content.starts_with('{'))
+    if (!beginsLikeReport(text))
         fail("it is neither a report nor an executable, library or object with CUDA or HIP code.");
     if (text.size() > maxReportBytes)
         fail("it is larger than {}, the limit for a report.", sizeText(maxReportBytes));
@@ -133,6 +134,11 @@ void readEvents(Field const& events, std::vector<ReportedKernel>& kernels) {
 
 } // namespace
 
+bool beginsLikeReport(std::string_view text) {
+    consume(text, byteOrderMark);
+    return trimmed(text).starts_with('{');
+}
+
 Report readReport(std::string_view text) {
     checkKindOfFile(text);
     checkNesting(text);
@@ -144,8 +150,8 @@ Report readReport(std::string_view text) {
     report.program = root["program"].text();
     root["launches"].count();
     if (root.has("graphs")) {
-        root["graphs"]["launches"].count();
-        root["graphs"]["seconds"].numberUpTo(Field::largestExact);
+        report.graphLaunches = root["graphs"]["launches"].count();
+        report.graphSeconds = root["graphs"]["seconds"].numberUpTo(Field::largestExact);
     }
     Field const devices = root["devices"];
     for (std::size_t index = 0; index < devices.size(); ++index)

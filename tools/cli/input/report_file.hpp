@@ -5,6 +5,9 @@
 
 namespace suri::cli {
 
+/// Whether `text` opens a JSON object.
+bool beginsLikeReport(std::string_view text);
+
 /// Checks every field that the format has, and ignores any other. Throws a Failure that names the first wrong one.
 Report readReport(std::string_view text);
 

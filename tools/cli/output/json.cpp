@@ -13,28 +13,6 @@ Json axesJson(Vec<3> const& axes) {
     return {axes[0], axes[1], axes[2]};
 }
 
-Json kernelJson(ReportedKernel const& kernel) {
-    KernelRow const& row = kernel.row;
-    Json json;
-    json["module"] = row.module;
-    json["name"] = row.name;
-    json["parameters"] = row.parameters;
-    json["architecture"] = row.architecture;
-    json["device"] = nullptr;
-    json["registers"] = figureJson(row.registers);
-    json["scalarRegisters"] = figureJson(row.scalarRegisters);
-    json["staticSharedBytes"] = figureJson(row.staticSharedBytes);
-    json["localBytes"] = figureJson(row.localBytes);
-    json["constantBytes"] = figureJson(row.constantBytes);
-    json["maxThreadsPerBlock"] = figureJson(row.maxThreadsPerBlock);
-    for (std::size_t index = 0; index < std::size(KernelRow::blockSizes); ++index)
-        json["blocksPerMultiprocessor"][std::to_string(KernelRow::blockSizes[index])] =
-            figureJson(row.blocksPerMultiprocessor[index]);
-    json["launches"] = kernel.launches;
-    json["seconds"] = kernel.seconds;
-    return json;
-}
-
 } // namespace
 
 std::string jsonText(Json const& value, int indent) {
@@ -58,6 +36,24 @@ Json limitsJson(Limits const& limits) {
     return json;
 }
 
+Json rowJson(KernelRow const& row) {
+    Json json;
+    json["module"] = row.module;
+    json["name"] = row.name;
+    json["parameters"] = row.parameters;
+    json["architecture"] = row.architecture;
+    json["registers"] = figureJson(row.registers);
+    json["scalarRegisters"] = figureJson(row.scalarRegisters);
+    json["staticSharedBytes"] = figureJson(row.staticSharedBytes);
+    json["localBytes"] = figureJson(row.localBytes);
+    json["constantBytes"] = figureJson(row.constantBytes);
+    json["maxThreadsPerBlock"] = figureJson(row.maxThreadsPerBlock);
+    for (std::size_t index = 0; index < std::size(KernelRow::blockSizes); ++index)
+        json["blocksPerMultiprocessor"][std::to_string(KernelRow::blockSizes[index])] =
+            figureJson(row.blocksPerMultiprocessor[index]);
+    return json;
+}
+
 Json tableJson(Report const& report) {
     Json json;
     json["format"] = reportFormat;
@@ -67,10 +63,16 @@ Json tableJson(Report const& report) {
         json[key] = Json::array();
     std::uint64_t launches = 0;
     for (ReportedKernel const& kernel : report.kernels) {
-        json["kernels"].push_back(kernelJson(kernel));
+        Json entry = rowJson(kernel.row);
+        entry["device"] = nullptr;
+        entry["launches"] = kernel.launches;
+        entry["seconds"] = kernel.seconds;
+        json["kernels"].push_back(std::move(entry));
         launches += kernel.launches;
     }
     json["launches"] = launches;
+    json["graphs"]["launches"] = report.graphLaunches;
+    json["graphs"]["seconds"] = report.graphSeconds;
     return json;
 }
 

@@ -17,6 +17,8 @@ void printJson(Json const& value);
 /// The fields that a target and a device have in common.
 Json limitsJson(Limits const& limits);
 
+Json rowJson(KernelRow const& row);
+
 /// A report file with these kernels, and with no devices and no events.
 Json tableJson(Report const& report);
 

@@ -67,6 +67,18 @@ class BinaryTest(CommandTest):
             kernel = self.kernels(self.write("a.o", AMD_OBJECT))[1]
             self.assertEqual((kernel["registers"], kernel["blocksPerMultiprocessor"]["64"]), (3, None))
             self.assert_refused(1, "unknown", "kernels", "a.o", "--min-occupancy", "1%")
+            table = self.write("table.json", self.json("kernels", "a.o"))
+            self.assert_refused(1, "unknown", "kernels", table, "--min-occupancy", "1%")
+
+    def test_the_gate_fails_on_code_that_it_cannot_judge(self) -> None:
+        gate = ["--min-occupancy", "1%"]
+        self.install("bin/cuobjdump", CUDA_LISTING)
+        self.text("kernels", self.write("a.o", CUDA_OBJECT), *gate)
+        mixed = self.write("lib.a", archive({"a.o": CUDA_OBJECT, "b.o": bundle(b"BC\xc0\xde")}))
+        self.assertEqual(len(self.kernels(mixed)), 6)
+        self.assert_refused(1, "cannot judge all", "kernels", mixed, *gate)
+        self.install("bin/cuobjdump", CUDA_LISTING.replace("ET_EXEC", "ET_REL"))
+        self.assert_refused(1, "not linked yet", "kernels", "a.o", *gate)
 
     def test_a_library_is_grouped_by_member_and_a_repeated_kernel_shown_once(self) -> None:
         self.install("bin/cuobjdump", CUDA_LISTING)

@@ -51,7 +51,8 @@ class CudaTest(CommandTest):
         self.build(NVCC, "-cubin", "-rdc=true", "-arch=sm_90", SOURCE, "-o", "unlinked.cubin")
         shared = {kernel["name"]: kernel["staticSharedBytes"] for kernel in self.kernels("unlinked.cubin")}
         self.assertEqual(shared, {"plain": 0, "bounded": 512, "outer::stacked<float, 3>": 0})
-        self.assertIn("not linked yet", self.suri("kernels", "unlinked.cubin").errors)
+        # Only the linker adds the stack of `pick` to its caller's.
+        self.assert_refused(1, "not linked yet", "kernels", "unlinked.cubin", "--no-spills")
 
     def test_the_examples_agree_with_ptxas(self) -> None:
         toolkit = Path(shutil.which(NVCC) or NVCC).resolve().parent

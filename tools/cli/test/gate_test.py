@@ -54,7 +54,8 @@ class GateTest(CommandTest):
         file = self.report({"architecture": "sm_90a"}, {"architecture": "sm_50"})
         self.assert_refused(1, "on sm_50: its occupancy is unknown", "kernels", file, "--min-occupancy", "1%")
         self.assertEqual(len(self.kernels(file, "--min-occupancy", "1%", "--target", "H100")), 1)
-        self.assertEqual(len(self.kernels(file, "--target", "sm_50")), 1)
+        for spelling in ["sm_50", "SM50", "5.0"]:
+            self.assertEqual([kernel["architecture"] for kernel in self.kernels(file, "-t", spelling)], ["sm_50"])
         self.assert_refused(1, "architectures are: sm_50, sm_90a", "kernels", file, "--target", "gfx942")
 
 

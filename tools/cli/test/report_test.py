@@ -38,6 +38,24 @@ class ReportTest(CommandTest):
         text = self.text("kernels", REPORT, "--json")
         self.assertEqual(self.text("kernels", self.write("table.json", text), "--json"), text)
 
+    def test_the_json_of_the_table_keeps_the_totals(self) -> None:
+        graphs = {"launches": 3, "seconds": 0.25}
+        table = self.json("kernels", self.write("run.json", changed("graphs", to=graphs)))
+        self.assertEqual((table["launches"], table["graphs"]), (1, graphs))
+
+    def test_a_kernel_on_two_gpus_of_one_architecture_has_one_row(self) -> None:
+        report = load_report()
+        first, launch = report["kernels"][0], report["traceEvents"][-1]
+        report["devices"].append({**report["devices"][0], "index": 1})
+        report["kernels"] += [{**kernel, "device": 1} for kernel in report["kernels"]]
+        report["traceEvents"].append({**launch, "args": {**launch["args"], "kernel": 3, "occupancy": 0.0625}})
+        file = self.write("run.json", report)
+        self.assertEqual(self.text("kernels", file), self.text("kernels", REPORT))
+        self.assertEqual(
+            self.kernels(file)[0], {**first, "device": None, "launches": 2, "seconds": 2 * first["seconds"]}
+        )
+        self.assert_refused(1, "6.25% in a launch", "kernels", file, "--min-occupancy", "10%")
+
     def test_a_report_reads_the_same_however_it_was_saved(self) -> None:
         text = REPORT.read_text()
         forms = [
