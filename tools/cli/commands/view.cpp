@@ -30,6 +30,9 @@ int runView(ViewOptions const& options, std::string_view page) {
     std::string const& output = options.output.value();
     if (options.file && isSameFile(*options.file, output))
         fail<UsageError>("the page would replace its own input, \"{}\". Give -o another name.", *options.file);
+    // FILE is optional, so one word that is left out makes the input the output.
+    if (looksLikeInput(output))
+        fail<UsageError>("the page would replace \"{}\", which is JSON or a binary. Give -o another name.", output);
     Report report = options.file ? loadReport(*options.file) : Report{};
     if (page.empty())
         fail("this suri was built without the page. Install Node.js, npm, clang and lld (docs/command.md names the "

@@ -6,6 +6,8 @@
 #include "input/containers.hpp"
 #include "input/report_file.hpp"
 
+#include <filesystem>
+
 namespace suri::cli {
 
 Report loadReport(std::string const& path) try {
@@ -14,6 +16,16 @@ Report loadReport(std::string const& path) try {
     return isBinary(file.bytes()) ? readBinary(fileName, file.bytes()) : readReport(file.bytes());
 } catch (Failure const& failure) {
     fail("cannot read \"{}\": {}", path, failure.what());
+}
+
+bool looksLikeInput(std::string const& path) try {
+    std::error_code ignored;
+    if (!std::filesystem::is_regular_file(path, ignored))
+        return false;
+    InputFile const file{path, maxReportBytes};
+    return isBinary(file.bytes()) || beginsLikeReport(file.bytes());
+} catch (Failure const&) {
+    return false;
 }
 
 } // namespace suri::cli

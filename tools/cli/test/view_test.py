@@ -4,6 +4,7 @@ import json
 import os
 import re
 
+from containers import elf
 from support import PROGRAMS, REPORT, CommandTest, load_report, main
 
 
@@ -39,6 +40,15 @@ class ViewTest(CommandTest):
         for output in ["run.json", "./run.json", "soft", "hard"]:
             self.assert_refused(2, "its own input", "view", "run.json", "-o", output)
         self.assertEqual(file.read_bytes(), REPORT.read_bytes())
+
+    def test_a_report_or_a_binary_that_is_taken_for_the_output_is_kept(self) -> None:
+        for content in [REPORT.read_bytes(), b"\xef\xbb\xbf\r\n" + REPORT.read_bytes(), elf({})]:
+            file = self.write("input", content)
+            for words in [["-o", file], [str(REPORT), "-o", file]]:
+                self.assert_refused(2, "JSON or a binary", "view", *words)
+            self.assertEqual((self.folder / file).read_bytes(), content)
+        for _ in range(2):
+            self.text("view", REPORT, "-o", "page.html")
 
     def test_a_failure_leaves_the_old_page_and_nothing_else(self) -> None:
         page = self.folder / self.write("page.html", "old")
