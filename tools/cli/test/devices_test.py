@@ -1,6 +1,8 @@
 """`suri devices`, with the API of this build."""
 
-from support import ARGUMENTS, CommandTest, main
+import json
+
+from support import ARGUMENTS, PROGRAMS, CommandTest, main
 
 API = ARGUMENTS[0]
 
@@ -27,6 +29,18 @@ class DevicesTest(CommandTest):
         for device in self.json("devices", "--test")["devices"]:
             self.assertEqual(device["test"], {"passed": True, "problem": None})
             self.assertGreater(device["memoryBytes"], 0)
+
+    def test_a_device_has_the_fields_of_a_report_and_the_limits_for_each_axis(self) -> None:
+        self.skip_without_device(API)
+        devices = [device for device in self.json("devices")["devices"] if device["api"] == API]
+        self.environment.update(SURI_DEVICE=API, SURI_REPORT="run.json")
+        self.build(PROGRAMS / "saxpy")
+        (reported,) = json.loads((self.folder / "run.json").read_text())["devices"]
+        listed = devices[reported["index"]]
+        self.assertEqual(listed.keys() ^ reported.keys(), {"maxThreadsPerAxis", "maxBlocksPerAxis"})
+        # A CPU's clock changes from one moment to the next.
+        for key in reported.keys() - {"clockKilohertz"}:
+            self.assertEqual(listed[key], reported[key], key)
 
     def test_occupancy_asks_the_gpu_here_and_never_the_cpu(self) -> None:
         self.assert_refused(1, "the GPUs here are", "occupancy", "--device", "cpu")
