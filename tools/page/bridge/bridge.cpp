@@ -121,11 +121,11 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
 }
 
 /// The text is the device's name. A mere target has 0 multiprocessors.
-[[clang::export_name("setDevice")]] void setDevice(Index multiprocessors, bool simulated) {
+[[clang::export_name("setDevice")]] void setDevice(Index multiprocessors, bool simulated, bool cooperativeLaunch) {
     state.device.name = state.text;
     state.device.multiprocessors = saturate(multiprocessors);
     state.device.simulated = simulated;
-    state.device.cooperativeLaunch = true;
+    state.device.cooperativeLaunch = cooperativeLaunch;
 }
 
 [[clang::export_name("getLimits")]] char const* getLimits() {
@@ -154,7 +154,8 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
     DeviceProperties const& device = state.device;
     auto const dynamicBytes = [](Vec<3> const&) { return state.dynamicSharedBytes; };
     auto const resident = &residentBlocks;
-    bool const checksResidence = cooperative && device.multiprocessors > 0 && knowsOccupancy(device);
+    bool const knowsResidence = device.multiprocessors > 0 && knowsOccupancy(device);
+    bool const checksResidence = cooperative && (knowsResidence || !device.cooperativeLaunch);
     Subject const subject{device, state.attributes, state.text, rank, checksResidence, {}, dynamicBytes, resident};
     Shape shape{{blocks0, blocks1, blocks2}, {threads0, threads1, threads2}};
     Problem const problem = validate(subject, shape);

@@ -5,6 +5,7 @@ import { product, rankOf, type Launch } from "./launch";
 /** What a report says of a device. Its limits count only if the library does not know the architecture. */
 export interface DeviceFigures {
     simulated: boolean;
+    cooperativeLaunch: boolean;
     multiprocessors: number;
     warpWidth: number;
     maxThreadsPerBlock: number;
@@ -60,7 +61,7 @@ interface Bridge {
     listTargets(): Pointer;
     nameTarget(): Pointer;
     setLimits(...limits: bigint[]): void;
-    setDevice(multiprocessors: bigint, simulated: boolean): void;
+    setDevice(multiprocessors: bigint, simulated: boolean, cooperativeLaunch: boolean): void;
     getLimits(): Pointer;
     setKernel(registers: bigint, scalarRegisters: bigint, staticBytes: bigint, dynamicBytes: bigint): void;
     getProblem(rank: number, cooperative: boolean, ...axes: bigint[]): Pointer;
@@ -156,7 +157,11 @@ export class Planner {
         this.send(device.architecture);
         this.bridge.setLimits(...limitNames.map((name) => BigInt(figures?.[name] ?? 0)));
         this.send(device.name);
-        this.bridge.setDevice(BigInt(figures?.multiprocessors ?? 0), figures?.simulated ?? false);
+        this.bridge.setDevice(
+            BigInt(figures?.multiprocessors ?? 0),
+            figures?.simulated ?? false,
+            figures?.cooperativeLaunch ?? true,
+        );
         this.device = device;
     }
 

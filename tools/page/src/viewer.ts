@@ -92,9 +92,8 @@ export class Viewer {
     }
 
     private caveat(device: Device, launch: Launch): string {
-        const unchecked = launch.cooperative && !device.figures;
-        return (
-            this.note || (unchecked ? "Whether the whole grid is resident depends on a device's multiprocessors." : "")
-        );
+        if (this.note || !launch.cooperative) return this.note;
+        if (!device.figures) return "Whether the whole grid is resident depends on a device's multiprocessors.";
+        return this.planner.limits(device).hasOccupancy ? "" : "Whether the whole grid is resident is not checked.";
     }
 }

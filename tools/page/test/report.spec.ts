@@ -70,6 +70,25 @@ test("a click on a launch loads it, whatever its device", async ({ viewer, page 
     await expect(viewer.verdict).toContainText("Suri has no limits for sm_999");
 });
 
+test("devices of one name are told apart, and each has its own cooperative launch", async ({ viewer, page }) => {
+    const [gpu, cpu] = sample.devices;
+    const devices = [gpu, cpu, { ...gpu, index: 1, cooperativeLaunch: false }];
+    await viewer.open(save("twins.json", JSON.stringify({ ...sample, devices })));
+    const labels = ["cuda:0 Big GPU · sm_90", "cpu:0 Plain CPU · cpu", "cuda:1 Big GPU · sm_90"] as const;
+    await expect(page.locator("#target optgroup").first().locator("option")).toHaveText([...labels]);
+    for (const name of ["Kernels", "Launches"] as const)
+        await expect(table(page, name).locator("tr", { hasText: "future" })).toContainText(labels[2]);
+
+    await page.getByLabel("Cooperative").check();
+    await viewer.shape("1", "32");
+    await viewer.fill({ Target: labels[0] });
+    await expect(viewer.verdict).toHaveText("A valid launch of stencil on Big GPU.");
+    await viewer.fill({ Target: labels[1] });
+    await expect(viewer.verdict).toContainText("Whether the whole grid is resident is not checked.");
+    await viewer.fill({ Target: labels[2] });
+    await expect(viewer.verdict).toContainText("the device has no cooperative launch");
+});
+
 test("the report of a program opens", async ({ viewer, page }) => {
     const report = test.info().outputPath("run.json");
     execFileSync(fromEnvironment("SURI_PROGRAM"), {

@@ -45,16 +45,22 @@ function time<Row extends { seconds: number; launches: number }>(rows: Row[]): C
     return { title: "Time", detail: "total and share", kind: "time", key: ({ seconds }) => seconds, render };
 }
 
+function place({ device, architecture }: Kernel): string {
+    return device?.label ?? architecture;
+}
+
+function varies<Row>(rows: Row[], key: (row: Row) => unknown): boolean {
+    return new Set(rows.map(key)).size > 1;
+}
+
 /** Columns that would say the same in every row are left out. */
 export function kernelColumns(kernels: Kernel[]): Column<Kernel>[] {
-    const varies = (key: (kernel: Kernel) => unknown) => new Set(kernels.map(key)).size > 1;
-    const place = ({ device, architecture }: Kernel) => device?.label ?? architecture;
     const spill = (value: number) => html("span", { class: value > 0 ? "spill" : "" }, count(value));
     const ran = kernels.some(({ launches }) => launches > 0);
     const columns: (Column<Kernel> | false)[] = [
         name((kernel) => kernel),
-        varies(({ module }) => module) && text("Module", ({ module }) => module),
-        varies(place) && text("Target", place),
+        varies(kernels, ({ module }) => module) && text("Module", ({ module }) => module),
+        varies(kernels, place) && text("Target", place),
         numeric("Registers", "a thread", ({ registers }) => registers),
         kernels.some(({ scalarRegisters }) => scalarRegisters !== null) &&
             numeric("Scalar", "registers", ({ scalarRegisters }) => scalarRegisters),
@@ -79,8 +85,10 @@ export function launchColumns(groups: LaunchGroup[]): Column<LaunchGroup>[] {
         key: (group) => Number(product(group[key])),
         render: (group) => [shape(group[key].slice(0, rankOf(group)))],
     });
+    const target = ({ kernel }: LaunchGroup) => place(kernel);
     return [
         name(({ kernel }) => kernel),
+        ...(varies(groups, target) ? [text("Target", target)] : []),
         axes("Grid", "blocks"),
         axes("Block", "threads"),
         numeric("Shared", "dynamic bytes", ({ dynamicSharedBytes }) => dynamicSharedBytes),

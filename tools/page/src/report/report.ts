@@ -48,17 +48,20 @@ export interface Report {
     groups: LaunchGroup[];
 }
 
-function readDevice(entry: Entry): Device {
+/** Several devices may have one name, so their labels start with the API and the index. */
+function readDevice(entry: Entry, isAlone: boolean): Device {
     const architecture = entry.text("architecture");
     const name = entry.text("name") || architecture;
+    const label = name.includes(architecture) ? name : `${name} · ${architecture}`;
     // The bounds are far past any device. They keep a damaged file from asking for endless charts.
     const figure = (key: string, most?: number) => entry.count(key, most) ?? 0;
     return {
         name,
-        label: name.includes(architecture) ? name : `${name} · ${architecture}`,
+        label: isAlone ? label : `${entry.text("api")}:${entry.count("index") ?? 0} ${label}`,
         architecture,
         figures: {
             simulated: entry.is("simulated", true),
+            cooperativeLaunch: !entry.is("cooperativeLaunch", false),
             multiprocessors: figure("multiprocessors"),
             warpWidth: figure("warpWidth", 2 ** 10),
             maxThreadsPerBlock: figure("maxThreadsPerBlock", 2 ** 16),
@@ -131,7 +134,7 @@ export function parseReport(text: string): Report {
         );
     if (found < 1) throw root.damaged("version", String(version));
 
-    const devices = root.list("devices").map(readDevice);
+    const devices = root.list("devices").map((entry, _, all) => readDevice(entry, all.length === 1));
     const kernels = root.list("kernels").map((entry) => readKernel(entry, devices));
     const graphs = root.object("graphs");
     return {
