@@ -18,7 +18,6 @@ struct MockKernel {
 struct Mock {
     static constexpr char const* name = "mock";
     static constexpr Index maxParameterBytes = 4096;
-    static constexpr bool waitsByEvent = true;
 
     using Status = int;
     using Context = int;
@@ -76,6 +75,8 @@ struct Mock {
     static Status waitForStream(Stream stream) {
         return mock.call("waitForStream", [&] { stream->runUpTo(stream->work.size()); });
     }
+
+    static bool waitsByEvent() { return true; }
 
     static Status streamWaitForEvent(Stream stream, Event event) {
         return enqueue("streamWaitForEvent", stream, [point = *event] { point.stream->runUpTo(point.position); });

@@ -106,9 +106,9 @@ concept Pooling = requires(typename T::Pool pool, typename T::Stream stream, int
     T::trimPool(pool);
 };
 
-/// An API on which a stream that several threads use is waited for through an event.
+/// An API that may ask for a stream that several threads use to be waited for through an event.
 template <class T>
-concept WaitingByEvent = requires { requires T::waitsByEvent; };
+concept WaitingByEvent = requires { T::waitsByEvent(); };
 
 /// Gives the `address()` that `TApi::load` takes. It is defined only where this file's compiler can build kernels
 /// for the API.

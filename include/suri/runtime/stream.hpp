@@ -25,14 +25,13 @@ public:
     /// Waits for the work so far. The device must be current.
     typename TApi::Status wait() {
         if constexpr (WaitingByEvent<TApi>)
-            if (shared_.loadRelaxed())
+            if (shared_.loadRelaxed() && TApi::waitsByEvent())
                 return waitByEvent();
         return TApi::waitForStream(native);
     }
 
     /// Runs `action` unless the queue has gone, and with it all its work. Says whether it ran.
-    template <class Action>
-    bool ifOpen(Action const& action) {
+    bool ifOpen(Callback<void> action) {
         Lock const lock{openMutex_};
         if (open_)
             action();
@@ -47,10 +46,10 @@ public:
     }
 
     /// Keeps the first error of work that has nobody to throw to, for the next wait.
-    void keepError(std::exception_ptr error) {
+    void keepError(std::exception_ptr const& error) {
         Lock const lock{errorMutex_};
         if (!error_)
-            error_ = std::move(error);
+            error_ = error;
     }
 
     /// The same for a kernel's fault, which events report too.
@@ -70,7 +69,7 @@ public:
         std::exception_ptr error;
         {
             Lock const lock{errorMutex_};
-            std::swap(error, error_);
+            error.swap(error_);
             fault_ = nullptr;
         }
         if (error)

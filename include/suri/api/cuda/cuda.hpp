@@ -10,10 +10,6 @@ struct Cuda {
     static constexpr char const* name = "cuda";
     static constexpr Index maxParameterBytes = CUDART_VERSION >= 12010 ? 32764 : 4096;
 
-    /// compute-sanitizer's racecheck (13.0 and 13.2) loses a launch, or hangs, if another thread is synchronising the
-    /// stream meanwhile. It copes with an event.
-    static constexpr bool waitsByEvent = true;
-
     using Status = cudaError_t;
     using Context = CUctx_st*;
     using Stream = cudaStream_t;
@@ -60,6 +56,13 @@ struct Cuda {
     static Status destroyStream(Stream stream) { return cudaStreamDestroy(stream); }
     static Status waitForStream(Stream stream) { return cudaStreamSynchronize(stream); }
     static Status streamWaitForEvent(Stream stream, Event event) { return cudaStreamWaitEvent(stream, event, 0); }
+
+    /// compute-sanitizer's racecheck (13.0 and 13.2) loses a launch, or hangs, if another thread is synchronising the
+    /// stream meanwhile. It copes with an event, but waiting for one spins even where the user has asked to sleep.
+    static bool waitsByEvent() {
+        unsigned flags = 0;
+        return !failed(cudaGetDeviceFlags(&flags)) && (flags & cudaDeviceScheduleBlockingSync) == 0;
+    }
 
     static Status call(Stream stream, detail::HostCall* call) {
         auto const run = [](void* data) {

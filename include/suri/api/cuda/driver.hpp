@@ -2,6 +2,8 @@
 // libcuda and starts on a machine without one. A launch through them skips the runtime's look-up of the kernel.
 #pragma once
 
+#include <suri/core/macros.hpp>
+
 #include <cuda_runtime_api.h>
 
 struct CUctx_st;
@@ -69,10 +71,14 @@ private:
     }
 
     template <class Function>
-    void find(char const* symbol, Function*& function) {
+    SURI_DETAIL_INLINE void find(char const* symbol, Function*& function) {
+        function = reinterpret_cast<Function*>(addressOf(symbol));
+    }
+
+    void* addressOf(char const* symbol) {
         void* address = nullptr;
         if (status != cudaSuccess)
-            return;
+            return nullptr;
 #if CUDART_VERSION >= 12050
         // The signatures above are those of 12.0.
         status = cudaGetDriverEntryPointByVersion(symbol, &address, 12000, cudaEnableDefault);
@@ -81,7 +87,7 @@ private:
 #endif
         if (status == cudaSuccess && address == nullptr)
             status = cudaErrorInsufficientDriver;
-        function = reinterpret_cast<Function*>(address);
+        return address;
     }
 };
 
