@@ -66,7 +66,7 @@ void describeCommon(Native const& native, std::string const& architecture, char 
                     DeviceProperties& properties) {
     Target const* known = findTarget(architecture);
     static_cast<Limits&>(properties) = known != nullptr ? *known : *findTarget(nearest);
-    properties.name = native.name;
+    properties.name = join({native.name});
     properties.architecture = architecture;
     properties.integrated = native.integrated != 0;
     properties.cooperativeLaunch = native.cooperativeLaunch != 0;

@@ -9,14 +9,16 @@ template <class Result, class... Parameters>
 class Callback {
 public:
     template <class Function>
-    SURI_DETAIL_INLINE Callback(Function const& function)
-        : function_{&function}, call_{[](void const* erased, Parameters... parameters) -> Result {
-              return (*static_cast<Function const*>(erased))(parameters...);
-          }} {}
+    SURI_DETAIL_INLINE Callback(Function const& function) : function_{&function}, call_{call<Function>} {}
 
     SURI_DETAIL_INLINE Result operator()(Parameters... parameters) const { return call_(function_, parameters...); }
 
 private:
+    template <class Function>
+    static Result call(void const* function, Parameters... parameters) {
+        return (*static_cast<Function const*>(function))(parameters...);
+    }
+
     void const* function_;
     Result (*call_)(void const*, Parameters...);
 };

@@ -43,7 +43,7 @@ namespace detail {
 
 /// `error`, with what was being done put in front.
 [[gnu::cold, gnu::noinline]] inline Error within(std::initializer_list<Piece> context, Error const& error) {
-    return Error{error.kind(), join(context) + ": " + error.what(), error.nativeCode()};
+    return Error{error.kind(), join({join(context), ": ", error.what()}), error.nativeCode()};
 }
 
 } // namespace detail

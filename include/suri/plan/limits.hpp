@@ -24,6 +24,9 @@ struct Allotment {
     bool fullCapture = true;         ///< Whether a graph can hold cooperative launches and host functions.
 };
 
+/// The blocks for which the kernel table gives the occupancy. They are keys in a report's format.
+inline constexpr int tableBlockSizes[] = {64, 128, 256};
+
 } // namespace detail
 
 /// What an architecture allows a launch. Both `Target` and `DeviceProperties` are one.

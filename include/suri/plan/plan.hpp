@@ -4,6 +4,8 @@
 #include <suri/plan/choose.hpp>
 #include <suri/plan/headroom.hpp>
 
+#include <optional>
+
 namespace suri {
 
 /// What a launch would do.
@@ -18,22 +20,6 @@ struct Plan {
     Index maxActiveBlocks = 0;    ///< How many such blocks the device holds at once: the limit of a cooperative grid.
     std::optional<Error> problem; ///< What the launch would throw.
 };
-
-/// One line, as SURI_LOG prints it.
-template <int N>
-std::string toString(Plan<N> const& plan) {
-    using detail::join;
-    if (plan.problem)
-        return plan.problem->what();
-    KernelAttributes const& attributes = plan.attributes;
-    Occupancy const& occupancy = plan.occupancy;
-    std::string const share = join({", occupancy ", static_cast<int>(occupancy.fraction * 100), "% (limited by ",
-                                    toString(occupancy.limitedBy), ")"});
-    return join({"blocks ", plan.workDiv.blocks, ", threads ", plan.workDiv.threads, ", items a thread ",
-                 plan.itemsPerThread, attributes.registers > 0 ? join({", registers ", attributes.registers}) : "",
-                 ", shared bytes ", attributes.staticSharedBytes, " static + ", plan.dynamicSharedBytes, " dynamic",
-                 plan.hasOccupancy ? share.c_str() : "", ", max active blocks ", plan.maxActiveBlocks});
-}
 
 namespace detail {
 
@@ -61,32 +47,79 @@ Outline outline(Subject const& subject, Over<N> const& over) {
     return result;
 }
 
-template <int rank>
-Plan<rank> complete(Subject const& subject, Outline const& outline) {
+/// The rest of a plan, which only `plan` and SURI_LOG ask for.
+struct Outlook {
+    Vec<3> itemsPerThread = Vec<3>::all(1);
+    Occupancy occupancy;
+    bool hasOccupancy = false;
+    Index maxActiveBlocks = 0;
+};
+
+inline Outlook outlookOf(Subject const& subject, Outline const& outline) {
     Shape const& shape = outline.shape;
-    Plan<rank> plan;
-    plan.workDiv = {trailingAxes<rank>(shape.blocks), trailingAxes<rank>(shape.threads)};
-    plan.dynamicSharedBytes = shape.dynamicSharedBytes;
-    plan.attributes = subject.attributes;
-    plan.problem = outline.problem;
-    if (!outline.problem && shape.blocks.product() > 0) {
-        Vec<3> const threads = shape.blocks * mergedTo(outline.demand.rank, shape.threads);
-        plan.itemsPerThread = trailingAxes<rank>(ceilDiv(outline.demand.extent, threads));
-    }
+    Outlook result;
+    if (!outline.problem && shape.blocks.product() > 0)
+        result.itemsPerThread =
+            ceilDiv(outline.demand.extent, shape.blocks * mergedTo(outline.demand.rank, shape.threads));
     bool const isKnown = knowsOccupancy(subject.device);
-    plan.hasOccupancy = isKnown && !prefersFewThreads(subject.device);
+    result.hasOccupancy = isKnown && !prefersFewThreads(subject.device);
     // A grid that is too large still learns how large it may be.
     if (checkThreads(subject, shape.threads))
-        return plan;
+        return result;
     Index const threads = shape.threads.product();
-    plan.occupancy = occupancy(subject.device, subject.attributes, threads, shape.dynamicSharedBytes);
+    result.occupancy = occupancy(subject.device, subject.attributes, threads, shape.dynamicSharedBytes);
     if (subject.sharedMemoryFits(shape.dynamicSharedBytes)) {
-        plan.maxActiveBlocks = subject.maxActiveBlocks(threads, shape.dynamicSharedBytes);
+        result.maxActiveBlocks = subject.maxActiveBlocks(threads, shape.dynamicSharedBytes);
         if (!isKnown)
-            plan.occupancy = subject.occupancy(threads, shape.dynamicSharedBytes);
+            result.occupancy = subject.occupancy(threads, shape.dynamicSharedBytes);
     }
-    return plan;
+    return result;
+}
+
+template <int rank>
+Plan<rank> complete(Subject const& subject, Outline const& outline) {
+    Outlook const outlook = outlookOf(subject, outline);
+    return {.workDiv = {trailingAxes<rank>(outline.shape.blocks), trailingAxes<rank>(outline.shape.threads)},
+            .itemsPerThread = trailingAxes<rank>(outlook.itemsPerThread),
+            .dynamicSharedBytes = outline.shape.dynamicSharedBytes,
+            .attributes = subject.attributes,
+            .occupancy = outlook.occupancy,
+            .hasOccupancy = outlook.hasOccupancy,
+            .maxActiveBlocks = outlook.maxActiveBlocks,
+            .problem = outline.problem ? decltype(Plan<rank>::problem){*outline.problem} : std::nullopt};
+}
+
+/// A valid launch in one line.
+inline std::string describeLaunch(Shape const& shape, int rank, KernelAttributes const& attributes,
+                                  Outlook const& outlook) {
+    std::string const share = join({", occupancy ", static_cast<int>(outlook.occupancy.fraction * 100),
+                                    "% (limited by ", toString(outlook.occupancy.limitedBy), ")"});
+    std::string const registers = join({", registers ", attributes.registers});
+    return join({"blocks ", Piece{shape.blocks, rank}, ", threads ", Piece{shape.threads, rank}, ", items a thread ",
+                 Piece{outlook.itemsPerThread, rank}, attributes.registers > 0 ? registers.c_str() : "",
+                 ", shared bytes ", attributes.staticSharedBytes, " static + ", shape.dynamicSharedBytes, " dynamic",
+                 outlook.hasOccupancy ? share.c_str() : "", ", max active blocks ", outlook.maxActiveBlocks});
+}
+
+/// For SURI_LOG. It makes no Plan, which each file that launches would have to compile.
+[[gnu::cold]] inline void logLaunch(Subject const& subject, Outline const& outline) {
+    std::string const text =
+        outline.problem ? join({outline.problem->what()})
+                        : describeLaunch(outline.shape, subject.rank, subject.attributes, outlookOf(subject, outline));
+    std::fputs(join({"suri: ", subject.name, " on ", subject.device.name, ": ", text, "\n"}).c_str(), stderr);
 }
 
 } // namespace detail
+
+/// One line, as SURI_LOG prints it.
+template <int N>
+std::string toString(Plan<N> const& plan) {
+    using detail::reshape;
+    if (plan.problem)
+        return plan.problem->what();
+    return detail::describeLaunch(
+        {reshape<3>(plan.workDiv.blocks), reshape<3>(plan.workDiv.threads), plan.dynamicSharedBytes}, N,
+        plan.attributes, {reshape<3>(plan.itemsPerThread), plan.occupancy, plan.hasOccupancy, plan.maxActiveBlocks});
+}
+
 } // namespace suri

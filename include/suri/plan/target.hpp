@@ -93,20 +93,21 @@ inline constexpr Target targetTable[] = {
 
 /// A name reduced to what tells targets apart: "SM_90a" and "9.0" become "sm90", "gfx90a:xnack-" becomes "gfx90a".
 inline std::string spelling(std::string_view name) {
-    std::string result;
+    std::string letters;
     for (char const letter : normalized(name.substr(0, name.find(':'))))
         if (letter != '_' && letter != '-' && letter != '.' && letter != ' ')
-            result += letter;
-    for (std::string_view const brand : {"nvidia", "geforce", "tesla", "amd", "instinct", "radeon", "ai", "pro"})
-        if (result.starts_with(brand))
-            result.erase(0, brand.size());
-    if (result.starts_with("compute"))
-        result = replaced(result, "compute", "sm");
-    if (!result.empty() && result[0] >= '0' && result[0] <= '9')
-        result = join({"sm", result});
-    if (result.starts_with("sm") && (result.ends_with('a') || result.ends_with('f')))
-        result.pop_back();
-    return result;
+            letters += letter;
+    std::string_view rest = letters;
+    auto const drop = [&rest](std::string_view prefix) {
+        bool const found = rest.starts_with(prefix);
+        rest.remove_prefix(found ? prefix.size() : 0);
+        return found;
+    };
+    for (char const* const brand : {"nvidia", "geforce", "tesla", "amd", "instinct", "radeon", "ai", "pro"})
+        drop(brand);
+    bool const isCapability = drop("compute") || drop("sm") || (!rest.empty() && rest[0] >= '0' && rest[0] <= '9');
+    bool const hasSuffix = isCapability && (rest.ends_with('a') || rest.ends_with('f'));
+    return join({isCapability ? "sm" : "", rest.substr(0, rest.size() - (hasSuffix ? 1 : 0))});
 }
 
 inline Target const* findProduct(std::string_view name) {

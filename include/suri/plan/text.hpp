@@ -107,8 +107,9 @@ inline Index parseCount(std::string_view digits) {
 /// A size as people type it ("65536", "48K", "48 KiB", "1M"), or -1. K, M and G are powers of two.
 inline Index parseBytes(std::string_view text) {
     std::string const size = normalized(text);
-    auto const digits = std::string_view{size}.substr(0, size.find_first_not_of("0123456789"));
-    std::string const unit = normalized(size.substr(digits.size()));
+    std::string_view const whole = size;
+    std::string_view const digits = whole.substr(0, whole.find_first_not_of("0123456789"));
+    std::string const unit = normalized(whole.substr(digits.size()));
     Index scale = 0;
     if (unit.empty() || unit == "b")
         scale = 1;

@@ -1,14 +1,10 @@
 // The checks of every launch. Each refusal names the kernel, the device, the value, the limit and the way out.
 #pragma once
 
-#include <suri/plan/error.hpp>
+#include <suri/plan/problem.hpp>
 #include <suri/plan/shape.hpp>
 
-#include <optional>
-
 namespace suri::detail {
-
-using Problem = std::optional<Error>;
 
 [[gnu::cold, gnu::noinline]] inline Problem cannotLaunch(Subject const& subject, ErrorKind kind,
                                                          std::initializer_list<Piece> reason) {

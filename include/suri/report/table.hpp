@@ -1,6 +1,7 @@
 // The kernel table as data and as text. It needs no API.
 #pragma once
 
+#include <suri/plan/limits.hpp>
 #include <suri/plan/text.hpp>
 
 #include <algorithm>
@@ -12,7 +13,7 @@ namespace suri {
 
 /// One compiled kernel on one architecture. A figure that the back end cannot know is empty.
 struct KernelRow {
-    static constexpr int blockSizes[] = {64, 128, 256};
+    static constexpr auto const& blockSizes = detail::tableBlockSizes; ///< 64, 128 and 256.
 
     std::string module; ///< The executable, the shared library, or the run-time program with its defines.
     std::string name;

@@ -38,8 +38,7 @@ public:
     }
 
     /// Calls `action(stream)` for each queue that has allocated or used it.
-    template <class Action>
-    void forEachUser(Action const& action) {
+    void forEachUser(Callback<void, Stream<TApi>&> action) {
         action(*owner_);
         guests_.forEach(action);
     }
@@ -73,8 +72,8 @@ public:
     }
 
 private:
-    Allocation(SharedStream owner, Memory kind)
-        : AnyAllocation{&owner->device, TApi::name, kind}, owner_{std::move(owner)} {}
+    Allocation(SharedStream const& owner, Memory kind)
+        : AnyAllocation{&owner->device, TApi::name, kind}, owner_{owner} {}
 
     void allocate(Index bytes, Contents contents) {
         DeviceProperties const& properties = device().properties;

@@ -63,11 +63,11 @@ public:
     ~Buffer() = default;
 
     /// Leaves `other` empty.
-    Buffer(Buffer&& other) noexcept : state_{std::move(other.state_)}, extent_{std::exchange(other.extent_, {})} {}
+    Buffer(Buffer&& other) noexcept : state_{std::move(other.state_)}, extent_{detail::swapIn(other.extent_, {})} {}
 
     Buffer& operator=(Buffer&& other) noexcept {
         state_ = std::move(other.state_);
-        extent_ = std::exchange(other.extent_, {});
+        extent_ = detail::swapIn(other.extent_, {});
         return *this;
     }
 

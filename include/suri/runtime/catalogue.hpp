@@ -14,8 +14,6 @@ struct KernelLabel {
     std::string_view parameters;
 };
 
-inline constexpr int tableBlockSizes[] = {64, 128, 256};
-
 /// A row of the kernel table. A figure that the back end cannot know is negative.
 struct KernelFacts {
     KernelLabel label;

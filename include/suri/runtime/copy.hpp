@@ -116,7 +116,7 @@ void copy(QueueState<TApi>& queue, From const& from, To const& to) {
     AnyAllocation* const source = allocationOf(from);
     AnyAllocation* const target = allocationOf(to);
     if (isForeign(queue, source) || isForeign(queue, target))
-        copyAcross(queue, source, target, bytes);
+        copyAcross<isBufferView<From> && isBufferView<To>>(queue, source, target, bytes);
     else
         copyWithin(queue, source, target, bytes);
 }

@@ -151,12 +151,12 @@ void copyAndWait(QueueState<TApi>& queue, AnyAllocation* from, AnyAllocation* to
 }
 
 /// A side is null for memory that is not a buffer's.
-template <class TApi>
+template <bool twoBuffers, class TApi>
 [[gnu::cold]] void copyAcross(QueueState<TApi>& queue, AnyAllocation* from, AnyAllocation* to, ByteCopy const& bytes) {
     queue.requireLive("copy a buffer of another device");
     // A host function that the copy waits for may drop the buffers.
     Ref<Releasable> const held[] = {Ref<Releasable>{from}, Ref<Releasable>{to}};
-    if constexpr (Peering<TApi>)
+    if constexpr (twoBuffers && Peering<TApi>)
         if (from != nullptr && to != nullptr && from->isOf(TApi::name) && to->isOf(TApi::name) &&
             copyAsPeers(queue, static_cast<Allocation<TApi>&>(*from), static_cast<Allocation<TApi>&>(*to), bytes))
             return;

@@ -106,8 +106,8 @@ private:
 };
 
 /// For clean-up, where nobody can be told: runs `action` on the device, and says whether that went well.
-template <class TApi, class Action>
-bool quietly(DeviceState<TApi>& device, Action const& action) noexcept {
+template <class TApi>
+bool quietly(DeviceState<TApi>& device, Callback<typename TApi::Status> action) noexcept {
     if (DeviceState<TApi>::unloaded)
         return false;
     try {
@@ -152,7 +152,7 @@ struct Access {
 
     template <class T, class... Parts>
     static T make(Parts&&... parts) {
-        return T(Access{}, std::forward<Parts>(parts)...);
+        return T(Access{}, static_cast<Parts&&>(parts)...);
     }
 };
 

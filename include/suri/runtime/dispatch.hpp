@@ -25,9 +25,11 @@ using FileApis =
 /// SURI_DEVICE, as "api:which". Both are empty if it is not set.
 struct DeviceRequest {
     std::string text = environment("SURI_DEVICE");
-    std::string api = normalized(text.substr(0, text.find(':')));
-    std::string which = text.find(':') == std::string::npos ? "" : normalized(text.substr(text.find(':') + 1));
+    std::string api = normalized(std::string_view{text}.substr(0, colon()));
+    std::string which = normalized(colon() == std::string_view::npos ? "" : text.c_str() + colon() + 1);
     std::string offered; ///< The APIs that were passed over.
+
+    std::size_t colon() const { return std::string_view{text}.find(':'); }
 };
 
 /// The best is a dedicated device rather than an integrated one, then the one with the most multiprocessors.

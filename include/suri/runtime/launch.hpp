@@ -110,11 +110,8 @@ auto planLaunch(DeviceState<TApi>& device, TDivision const& division, Kernel con
 /// Throws the problem of a launch, or says whether it has any blocks to run.
 template <class TApi, class TPrepared>
 bool admit(QueueState<TApi>& queue, TPrepared const& prepared) {
-    Subject const& subject = prepared.subject;
     if (queue.logs) [[unlikely]]
-        std::fputs(
-            join({"suri: ", subject.name, " on ", subject.device.name, ": ", toString(prepared.plan()), "\n"}).c_str(),
-            stderr);
+        logLaunch(prepared.subject, prepared.planned);
     if (prepared.planned.problem) [[unlikely]]
         throw Error{*prepared.planned.problem};
     return leastAxis(prepared.planned.shape.blocks) != 0;

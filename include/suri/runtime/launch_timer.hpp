@@ -84,7 +84,7 @@ private:
         {
             Lock const lock{mutex_};
             if (Span* const span = spare_) {
-                spare_ = std::exchange(span->next, nullptr);
+                spare_ = swapIn(span->next, nullptr);
                 return span;
             }
         }
@@ -106,7 +106,7 @@ private:
         while (span != nullptr) {
             quietly(state_, [span] { return TApi::destroyEvent(span->start); });
             quietly(state_, [span] { return TApi::destroyEvent(span->stop); });
-            delete std::exchange(span, span->next);
+            delete swapIn(span, span->next);
         }
     }
 
@@ -120,12 +120,12 @@ private:
         bool done = false;
         while (first_ != nullptr && !TApi::failed(TApi::eventIsDone(first_->stop, done)) && done) {
             Span* const span = first_;
-            first_ = std::exchange(span->next, nullptr);
+            first_ = swapIn(span->next, nullptr);
             Index const nanoseconds = nanosecondsBetween(span->start, span->stop);
             span->tally->nanoseconds.add(nanoseconds);
             if (!span->fields.empty())
                 addToTimeline(*span, nanoseconds);
-            if (Span* const old = std::exchange(anchor_, span))
+            if (Span* const old = swapIn(anchor_, span))
                 recycle(old);
         }
     }
@@ -137,7 +137,7 @@ private:
         Index const start = suri::max(afterAnchor, span.queuedAt);
         if (track_.empty())
             track_ = report.addTrack(device);
-        report.addEvent(span.fields + track_, start, nanoseconds);
+        report.addEvent(join({span.fields, track_}), start, nanoseconds);
         anchorEnd_ = start + nanoseconds;
     }
 

@@ -5,6 +5,7 @@
 // the next wait or allocation on any queue goes through.
 #pragma once
 
+#include <suri/api/exchange.hpp>
 #include <suri/runtime/process.hpp>
 
 #include <utility>
@@ -29,7 +30,7 @@ public:
         if (process.postponed.loadRelaxed() == nullptr || insideHostFunction)
             return;
         for (Releasable* resource = process.postponed.exchange(nullptr); resource != nullptr;)
-            retire(std::exchange(resource, resource->next_));
+            retire(swapIn(resource, resource->next_));
     }
 
 protected:

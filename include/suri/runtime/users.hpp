@@ -27,7 +27,7 @@ public:
 
     ~Users() {
         for (Entry* entry = first_; entry != nullptr;)
-            delete std::exchange(entry, entry->next);
+            delete swapIn(entry, entry->next);
     }
 
     bool empty() const { return first_ == nullptr; }
@@ -53,15 +53,14 @@ public:
     }
 
     /// Calls `action(stream)` for each, with no lock held.
-    template <class Action>
-    void forEach(Action const& action) {
+    void forEach(Callback<void, Stream<TApi>&> action) {
         for (Entry* entry = first_; entry != nullptr; entry = entry->next)
             action(*streamOf(*entry));
     }
 
     /// Whether all work that the users, and `owner` if there is one, had at the first such call has ended.
     bool finished(Stream<TApi>* owner = nullptr) noexcept {
-        if (!std::exchange(marked_, true)) {
+        if (!swapIn(marked_, true)) {
             if (owner != nullptr)
                 markEnd(*owner);
             for (Entry* entry = first_; entry != nullptr; entry = entry->next)

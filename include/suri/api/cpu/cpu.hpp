@@ -17,8 +17,8 @@ struct Cpu {
     using Graph = detail::CpuGraph*;
     using Function = detail::CpuFunction;
 
-    static bool failed(Status const& status) { return status.has_value(); }
-    static Error error(Status const& status) { return *status; } // NOLINT(bugprone-unchecked-optional-access)
+    static bool failed(Status const& status) { return static_cast<bool>(status); }
+    static Error error(Status const& status) { return *status; }
 
     static Status deviceCount(int& count) { return give(count, 1); }
     static Status describe(int, DeviceProperties& properties) { return give(properties, detail::describeCpu()); }
@@ -144,8 +144,8 @@ struct Cpu {
 
 private:
     template <class T>
-    static Status give(T& result, T value) {
-        result = std::move(value);
+    static Status give(T& result, T const& value) {
+        result = value;
         return {};
     }
 };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/api/cpu/cpu_launch.hpp>
+#include <suri/api/exchange.hpp>
 
 #include <utility>
 
@@ -17,7 +18,7 @@ public:
 
     ~CpuGraph() {
         while (first_ != nullptr)
-            delete std::exchange(first_, first_->next);
+            delete swapIn(first_, first_->next);
     }
 
     /// `step(stream)` gives a Problem. It runs with the stream locked.
@@ -70,8 +71,7 @@ public:
     }
 
     KeptParameters(KeptParameters&& other) noexcept
-        : types_{other.types_}, copies_{std::exchange(other.copies_, nullptr)}, count_{std::exchange(other.count_, 0)} {
-    }
+        : types_{other.types_}, copies_{swapIn(other.copies_, nullptr)}, count_{swapIn(other.count_, 0)} {}
 
     KeptParameters& operator=(KeptParameters&&) = delete;
 

@@ -16,9 +16,17 @@ struct ParameterType {
 };
 
 template <class T>
-inline constexpr ParameterType parameterTypeOf{
-    [](void const* from) -> void* { return new T(*static_cast<T const*>(from)); },
-    [](void* copy) { delete static_cast<T*>(copy); }};
+void* cloneParameter(void const* from) {
+    return new T(*static_cast<T const*>(from));
+}
+
+template <class T>
+void destroyParameter(void* copy) {
+    delete static_cast<T*>(copy);
+}
+
+template <class T>
+inline constexpr ParameterType parameterTypeOf{cloneParameter<T>, destroyParameter<T>};
 
 /// A kernel as compiled for the CPU.
 struct CpuKernel {

@@ -13,7 +13,7 @@ public:
     /// Call it on each thread before it runs kernels.
     static void guardThisThread() {
         thread_local bool guarded = false;
-        if (std::exchange(guarded, true) || underSanitizer())
+        if (swapIn(guarded, true) || underSanitizer())
             return;
         [[maybe_unused]] static bool const installed = install();
         thread_local SignalStack const stack;

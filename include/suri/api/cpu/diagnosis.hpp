@@ -39,7 +39,7 @@ inline std::string describeCrowd(char const* noun, Index size, Callback<Whereabo
     int runs = 0;
     for (Index first = 0, end = 0; first < size; first = end) {
         if (++runs > mostRuns)
-            return result + "; and so on";
+            return join({result, "; and so on"});
         Whereabouts const now = whereaboutsOf(first);
         end = first + 1;
         while (end < size && whereaboutsOf(end) == now)

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <suri/core/macros.hpp>
-
-#include <utility>
+#include <suri/api/exchange.hpp>
 
 namespace suri::detail {
 
@@ -19,8 +17,8 @@ public:
     SURI_DETAIL_INLINE T* operator->() const { return object_; }
     SURI_DETAIL_INLINE explicit operator bool() const { return object_ != nullptr; }
 
-    T* release() { return std::exchange(object_, nullptr); }
-    void reset(T* object) { delete std::exchange(object_, object); }
+    T* release() { return swapIn(object_, nullptr); }
+    void reset(T* object) { delete swapIn(object_, object); }
 
 private:
     T* object_ = nullptr;

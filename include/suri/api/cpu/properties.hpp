@@ -33,10 +33,9 @@ inline std::string processorInfo(std::string_view key) {
 
 inline DeviceProperties describeCpu() {
     DeviceProperties result;
-    result.name = processorInfo("model name");
-    if (result.name.empty())
-        result.name = "CPU";
-    result.architecture = "cpu";
+    std::string const model = processorInfo("model name");
+    result.name = join({model.empty() ? "CPU" : model.c_str()});
+    result.architecture = join({"cpu"});
     result.integrated = true;
     result.cooperativeLaunch = true;
     result.memoryBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
@@ -55,7 +54,7 @@ inline DeviceProperties describeSimulated(DeviceProperties const& cpu, Target co
     DeviceProperties result = cpu;
     static_cast<Limits&>(result) = target;
     result.name = join({"simulated ", target.name});
-    result.architecture = target.name;
+    result.architecture = join({target.name});
     result.simulated = true;
     result.multiprocessors = multiprocessors;
     result.allotment.maxResidentThreads = maxResidentCpuThreads();

@@ -36,7 +36,7 @@ public:
     /// Blocks are left only after a fault, in no state to be used again.
     ~Residence() {
         while (first_ != nullptr)
-            delete std::exchange(first_, first_->next);
+            delete swapIn(first_, first_->next);
     }
 
     /// The others follow by `next`.
@@ -55,7 +55,7 @@ public:
             return nullptr;
 
         ResidentBlock* block = kit_.block ? kit_.block.release() : new ResidentBlock;
-        block->next = std::exchange(first_, block);
+        block->next = swapIn(first_, block);
         Index const position = range_.next++;
         prepare(*block, schedule_ ? schedule_->blockAt(position) : position);
         return block;

@@ -152,7 +152,7 @@ private:
             if (fiber->asanState == nullptr)
                 continue;
             weak::startSwitch(&home_.asanState, home_.stackBottom, home_.stackBytes);
-            weak::finishSwitch(std::exchange(fiber->asanState, nullptr), nullptr, nullptr);
+            weak::finishSwitch(swapIn(fiber->asanState, nullptr), nullptr, nullptr);
             weak::startSwitch(nullptr, home_.stackBottom, home_.stackBytes);
             weak::finishSwitch(home_.asanState, nullptr, nullptr);
         }

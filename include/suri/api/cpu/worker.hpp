@@ -177,7 +177,7 @@ private:
     }
 
     [[gnu::noinline]] Fiber* finishSlowly() {
-        ResidentBlock* block = std::exchange(fiber().block, nullptr);
+        ResidentBlock* block = swapIn(fiber().block, nullptr);
         idle_.push(&fiber());
         if (block->finished == threads_) {
             if (filling_ == block)

@@ -20,7 +20,7 @@ struct OpenCl {
     using Graph = void*;
     using Function = detail::OpenClKernel const*;
 
-    static bool failed(Status const& status) { return status.has_value(); }
+    static bool failed(Status const& status) { return static_cast<bool>(status); }
     static Error error(Status const& status) { return *status; }
 
     static Status deviceCount(int& count) {
