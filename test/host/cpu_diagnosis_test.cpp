@@ -76,6 +76,10 @@ struct Fetch {
     }
 };
 
+struct BroadcastOwnRank {
+    void operator()(auto const& acc) const { acc.block.broadcast(1, acc.block.rank() / 5); }
+};
+
 struct Assert {
     static constexpr int line = __LINE__ + 4;
 
@@ -208,6 +212,16 @@ TEST_CASE("a shuffle or broadcast from a thread that does not exist is a fault")
 
     queue.launch(WorkDiv{1, 40}, Fetch{}, true, Index{7});
     queue.launch(WorkDiv{1, 40}, Fetch{}, false, Index{39});
+    CHECK_NOTHROW(queue.wait());
+}
+
+TEST_CASE("a broadcast whose threads name different sources is a fault") {
+    Queue const queue{suri::Device<suri::Cpu>{}};
+    queue.launch(WorkDiv{1, 6}, BroadcastOwnRank{});
+    CHECK(mentions(
+        errorOfWait(queue, ErrorKind::kernelFault),
+        "in thread 5 of block 0, block.broadcast reads thread 1, while for the first of the block it reads 0"));
+    queue.launch(WorkDiv{1, 5}, BroadcastOwnRank{});
     CHECK_NOTHROW(queue.wait());
 }
 

@@ -25,6 +25,14 @@
 // args: address
 // output: Store faulted on .*: thread 3 of block 1 touched the bad address 0x
 
+// case: a division by zero in a kernel is a fault, and one outside still kills the process
+// on: cpu
+// args: divide
+// exit: non-zero
+// output: Divide faulted on .*: one of threads 0-7 of block 0 divided an integer by zero
+// output: ^the queue still works$
+// not-output: survived|error
+
 // case: a crash outside a kernel still kills the process
 // on: cpu
 // args: crash
@@ -137,6 +145,10 @@ struct Store {
     }
 };
 
+struct Divide {
+    void operator()(auto const&, int volatile* number) const { *number = 1000 / *number; }
+};
+
 struct Sum {
     struct Shared {
         int ones[256];
@@ -205,6 +217,16 @@ void badAddress(Queue const& queue) {
     int target = 0;
     queue.launch(WorkDiv{2, 8}, Store{}, &target);
     SURI_ASSERT(faults(queue) == 0 && target == 1);
+}
+
+void divideByZero(Queue const& queue) {
+    int volatile number = 0;
+    queue.launch(WorkDiv{1, 8}, Divide{}, &number);
+    SURI_ASSERT(faults(queue) == 1);
+    std::puts("the queue still works");
+    std::fflush(stdout);
+    Divide{}(0, &number);
+    std::puts("survived");
 }
 
 /// The child launches too, which shows that the pool survives a fork.
@@ -300,6 +322,8 @@ void run(Queue const& queue, std::string const& name) {
         spin<false>(queue);
         spin<true>(queue);
     }
+    if (name == "divide")
+        divideByZero(queue);
     if (name == "memory")
         compareMemory(queue);
     if (name == "describe")

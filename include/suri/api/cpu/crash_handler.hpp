@@ -1,5 +1,5 @@
-// Turns a stack overflow or a bad address in a kernel into a kernelFault, as a GPU does. Signals from anywhere else
-// go to whoever handled them before. A sanitizer's own report says more, so under one nothing is installed.
+// Turns a stack overflow, a bad address or a division by zero in a kernel into a kernelFault. Signals from anywhere
+// else go to whoever handled them before. A sanitizer's own report says more, so under one nothing is installed.
 #pragma once
 
 #include <suri/api/cpu/worker.hpp>
@@ -53,29 +53,32 @@ private:
         Owned<Memory> memory_;
     };
 
-    static inline struct sigaction previous{};
+    static inline struct sigaction beforeSegv{};
+    static inline struct sigaction beforeFpe{};
 
     static bool install() {
         struct sigaction action{};
         action.sa_sigaction = handle;
         // The handler leaves by a switch, which would not unblock the signal.
         action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-        return sigaction(SIGSEGV, &action, &previous) == 0;
+        return sigaction(SIGSEGV, &action, &beforeSegv) == 0 && sigaction(SIGFPE, &action, &beforeFpe) == 0;
     }
 
     static void handle(int number, siginfo_t* info, void* context) {
-        bool const byAccess = info->si_code > 0;
-        if (byAccess && runningKernel != nullptr)
-            static_cast<Worker*>(runningKernel)->crash(info->si_addr);
+        bool const byInstruction = info->si_code > 0;
+        // A floating-point trap is one that the user has turned on, to stop there.
+        if (byInstruction && runningKernel != nullptr && (number == SIGSEGV || info->si_code == FPE_INTDIV))
+            static_cast<Worker*>(runningKernel)->crash(info->si_addr, number == SIGFPE);
 
+        struct sigaction const& previous = number == SIGSEGV ? beforeSegv : beforeFpe;
         if ((previous.sa_flags & SA_SIGINFO) != 0) {
             previous.sa_sigaction(number, info, context);
         } else if (previous.sa_handler != SIG_DFL && previous.sa_handler != SIG_IGN) {
             previous.sa_handler(number);
         } else {
-            // On return the access is tried again, and ends the process as if Suri had never been here.
-            sigaction(SIGSEGV, &previous, nullptr);
-            if (!byAccess)
+            // On return the instruction is tried again, and ends the process as if Suri had never been here.
+            sigaction(number, &previous, nullptr);
+            if (!byInstruction)
                 raise(number);
         }
     }

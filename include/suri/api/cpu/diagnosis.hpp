@@ -124,8 +124,19 @@ inline std::string describeSuspects(CpuLaunch const& launch, Fiber const& stoppe
                  describeIndex(launch, fiber.block->rank, launch.shape.blocks)});
 }
 
-[[gnu::cold]] inline void reportBadAddress(CpuLaunch& launch, Fiber const& fiber, void const* address) {
+/// What a signal said of a kernel's thread.
+struct Crash {
+    Fiber const* fiber = nullptr;
+    void const* address = nullptr;
+    bool inDivision = false;
+};
+
+[[gnu::cold]] inline void reportCrash(CpuLaunch& launch, Crash const& crash) {
+    Fiber const& fiber = *crash.fiber;
+    void const* const address = crash.address;
     std::string const who = fiber.block != nullptr ? describeSuspects(launch, fiber) : "a thread";
+    if (crash.inDivision)
+        return launch.fail(ErrorKind::kernelFault, {who, " divided an integer by zero, or its least value by -1."});
     auto const below = reinterpret_cast<std::size_t>(fiber.stackBottom) - reinterpret_cast<std::size_t>(address);
     if (below >= 1 && below <= FiberPool::guardBytes) {
         auto const kib = static_cast<Index>(FiberPool::get().stackBytes() / 1024);
@@ -136,7 +147,7 @@ inline std::string describeSuspects(CpuLaunch const& launch, Fiber const& stoppe
     std::snprintf(digits, sizeof digits, "0x%lx", reinterpret_cast<unsigned long>(address));
     launch.fail(ErrorKind::kernelFault,
                 {who, " touched the bad address ", digits,
-                 ". SURI_CHECKED or AddressSanitizer finds the line, and SURI_SCHEDULE=0 the thread."});
+                 ". SURI_CHECKED finds the index, AddressSanitizer the line, and SURI_SCHEDULE=0 the thread."});
 }
 
 } // namespace suri::detail

@@ -74,6 +74,16 @@ void combineShuffle(Arrival* const* group, Index size) {
     }
 }
 
+/// Everyone gets the value that thread 0 asked for, and learns whose that is.
+template <class T>
+void combineBroadcast(Arrival* const* group, Index size) {
+    using Own = Contribution<Offer<T>, Nothing>;
+    Index const source = Own::of(group, 0).value.source;
+    Offer<T> const result{Own::of(group, source).value.offered, source};
+    for (Index rank = 0; rank < size; ++rank)
+        Own::of(group, rank).value = result;
+}
+
 template <Level level>
 struct Meeting {
     template <class Thread>
@@ -111,7 +121,11 @@ struct Meeting {
 
     template <class Thread, class T>
     SURI_FN SURI_DETAIL_INLINE static T broadcast(Thread const& thread, T value, Index source, SourceLine where) {
-        return fetch(thread, "broadcast", value, source, where);
+        requirePresent(thread, "broadcast", source, where);
+        auto const got = meet<combineBroadcast<T>>(thread, "broadcast", Offer<T>{value, source}, Nothing{}, where);
+        if (got.source != source)
+            SURI_DETAIL_ON_HOST(otherSource(thread.worker(), source, got.source, where));
+        return got.offered;
     }
 
     template <class Thread, class T>
@@ -151,20 +165,34 @@ private:
     template <class Thread, class T>
     SURI_FN SURI_DETAIL_INLINE static T fetch(Thread const& thread, char const* what, T value, Index source,
                                               SourceLine where) {
+        requirePresent(thread, what, source, where);
+        return meet<combineShuffle<T>>(thread, what, value, Offer<T>{value, source}, where);
+    }
+
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static void requirePresent(Thread const& thread, char const* what, Index source,
+                                                          SourceLine where) {
         Index size = level == Level::warp ? thread.lanes() : thread.threadCount();
         if constexpr (level == Level::grid)
             size *= thread.blockCount();
         if (source < 0 || source >= size)
             SURI_DETAIL_ON_HOST(absentSource(thread.worker(), what, source, size, where));
-        return meet<combineShuffle<T>>(thread, what, value, Offer<T>{value, source}, where);
     }
 
     [[gnu::cold, gnu::noinline]] static void absentSource(Worker& worker, char const* what, Index source, Index size,
                                                           SourceLine where) {
-        char const* group = level == Level::warp ? "warp" : level == Level::block ? "block" : "grid";
-        char const* member = level == Level::warp ? "lane" : "thread";
-        worker.fault({group, ".", what, " reads ", member, " ", source, " of a ", group, " that has ", size}, where);
+        worker.fault(
+            {groupName, ".", what, " reads ", memberName, " ", source, " of a ", groupName, " that has ", size}, where);
     }
+
+    [[gnu::cold, gnu::noinline]] static void otherSource(Worker& worker, Index source, Index first, SourceLine where) {
+        worker.fault({groupName, ".broadcast reads ", memberName, " ", source, ", while for the first of the ",
+                      groupName, " it reads ", first},
+                     where);
+    }
+
+    static constexpr char const* groupName = level == Level::warp ? "warp" : level == Level::block ? "block" : "grid";
+    static constexpr char const* memberName = level == Level::warp ? "lane" : "thread";
 };
 
 } // namespace suri::detail

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <suri/api/cpu/fiber.hpp>
+#include <suri/api/exchange.hpp>
 
 #include <utility>
 

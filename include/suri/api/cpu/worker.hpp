@@ -25,8 +25,8 @@ public:
         Fiber* next = switcher_.home();
         reportExceptions([this, &next] { next = pickNext(); });
         switcher_.leaveSchedulerFor(next);
-        if (crashed_ != nullptr)
-            reportBadAddress(launch_, *crashed_, badAddress_);
+        if (crash_.fiber != nullptr)
+            reportCrash(launch_, crash_);
         switcher_.collectFibers();
         runningKernel = nullptr;
     }
@@ -61,11 +61,10 @@ public:
     }
 
     /// From the handler of a signal: leaves for home, unless that is where the signal came from.
-    void crash(void const* address) {
+    void crash(void const* address, bool inDivision) {
         if (&fiber() == switcher_.home())
             return;
-        crashed_ = &fiber();
-        badAddress_ = address;
+        crash_ = {&fiber(), address, inDivision};
         switcher_.switchTo(switcher_.home());
     }
 
@@ -321,8 +320,7 @@ private:
     bool const oneByOne_ = schedule_ != nullptr || fibersBeforeReuse_ > 0; ///< Whether no fiber gets a loop.
     int fibers_ = 0;
     unsigned spinRounds_ = 0;
-    Fiber const* crashed_ = nullptr;
-    void const* badAddress_ = nullptr;
+    Crash crash_;
 };
 
 } // namespace suri::detail
