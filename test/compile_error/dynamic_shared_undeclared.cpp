@@ -1,4 +1,4 @@
-// error: needs a static function dynamicShared
+// error: needs a public static function dynamicShared
 // on: cpu
 
 #include <suri/suri.hpp>

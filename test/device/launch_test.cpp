@@ -154,6 +154,18 @@ TEST_CASE("a task keeps the memory of its buffers alive") {
     CHECK(queue.download(successor) == countFrom(500, 100));
 }
 
+TEST_CASE("a task whose type is spelled out keeps its buffers too") {
+    Queue const queue{testDevice()};
+    auto values = queue.upload(countFrom(0, 100));
+    View<int> const memory{values.data(), values.size()};
+    Task<decltype(over(1)), AddToEach, BufferView<decltype(values)::Api, int>, int> const task{
+        over(100), {}, values, 2};
+    values = {};
+    auto const successor = queue.upload(countFrom(500, 100));
+    queue.launch(task);
+    CHECK(queue.download(memory) == countFrom(2, 100));
+}
+
 TEST_CASE("a cooperative launch of one block more than fits is refused, and one of exactly as many runs") {
     Counter counter;
     constexpr Index threads = onGpu ? 256 : 4; // The CPU needs a stack for each.

@@ -32,7 +32,10 @@ struct KernelName;
         return pointer;                                                                                                \
     }
 #else
-#define SURI_DETAIL_NAMED_ENTRY(name, ...)
+// Declared all the same, so that a name which is taken is an error without a GPU compiler too.
+#define SURI_DETAIL_NAMED_ENTRY(name, ...)                                                                             \
+    template <class SuriConfig, class... SuriArgs>                                                                     \
+    void name(__VA_ARGS__, SuriConfig, SuriArgs...);
 #define SURI_DETAIL_ENTRY_ADDRESS(symbol, ...)
 #endif
 
@@ -44,7 +47,8 @@ struct KernelName;
     }
 
 /// Gives the entry point of a kernel the symbol `name`, which errors and logs use too. It stands at global scope,
-/// after the kernel and before its first launch. The kernel's type may hold commas.
+/// after the kernel and before its first launch. The kernel's type may hold commas. No type, namespace or variable
+/// of that scope may have the name.
 #define SURI_KERNEL_NAME(name, ...)                                                                                    \
     SURI_DETAIL_NAMED_ENTRY(name, __VA_ARGS__)                                                                         \
     SURI_DETAIL_KERNEL_NAME(name, #name, __VA_ARGS__)

@@ -84,7 +84,7 @@ public:
 
     /// A reference to the block's object of the kernel's `Shared` type. It starts uninitialised.
     SURI_FN SURI_DETAIL_INLINE auto& shared() const {
-        static_assert(HasShared<Kernel>, "acc.shared() needs a struct Shared { ... }; in the kernel");
+        static_assert(HasShared<Kernel>, "acc.shared() needs a public struct Shared { ... }; in the kernel");
         if constexpr (HasShared<Kernel>)
             return *static_cast<SharedObject<typename Kernel::Shared>*>(thread_.shared());
         else
@@ -94,7 +94,7 @@ public:
     /// A view for each type of the kernel's `suri::arrays`, to take apart by a structured binding.
     SURI_FN SURI_DETAIL_INLINE auto dynamicShared() const {
         constexpr bool declared = Bare<decltype(thread_.config())>::count > 0;
-        static_assert(declared, "acc.dynamicShared() needs a static function dynamicShared in the kernel");
+        static_assert(declared, "acc.dynamicShared() needs a public static function dynamicShared in the kernel");
         if constexpr (declared)
             return thread_.config().views([this](int i) { return thread_.dynamicArray(i); });
     }

@@ -33,6 +33,30 @@ using ArraysOf = decltype(arraysOf(someValue<Kernel>(), Vec<rank>{}, someValue<P
 template <class TApi, class Kernel, int rank, class... Params>
 using ConfigOf = Config<TApi, rank, ArraysOf<Kernel, rank, Params...>, Cooperative<Kernel>>;
 
+struct OptionNames {
+    int block;
+    int minBlocksPerMultiprocessor;
+    int cooperative;
+};
+
+/// A name is ambiguous here if the kernel has it too, even as a private member.
+template <class Kernel>
+struct BesideOptionNames : Kernel, OptionNames {};
+
+/// Whether the kernel has an option that Suri cannot see, and would silently do without.
+template <class Kernel>
+constexpr bool hidesAnOption() {
+    if constexpr (__is_class(Kernel) && !__is_final(Kernel)) {
+        using Both = BesideOptionNames<Kernel>;
+        return (
+                   !requires { &Both::block; } && !requires { &Kernel::block; }) ||
+               (!requires { &Both::minBlocksPerMultiprocessor; } && !HasMinBlocks<Kernel>) ||
+               (!requires { &Both::cooperative; } && !requires { Kernel::cooperative; });
+    } else {
+        return false;
+    }
+}
+
 template <bool quiet, class Kernel>
 constexpr bool validMembers() {
     constexpr bool blockIsVec =
@@ -40,10 +64,12 @@ constexpr bool validMembers() {
     constexpr bool blockFits =
         !HasBlock<Kernel> || (fixedThreadsOf<Kernel> >= 1 && fixedThreadsOf<Kernel> <= maxBlockThreads);
     constexpr bool bounded = !HasMinBlocks<Kernel> || HasBlock<Kernel>;
+    constexpr bool visible = !hidesAnOption<Kernel>();
+    static_assert(quiet || visible, "a kernel's block, minBlocksPerMultiprocessor and cooperative must be public");
     static_assert(quiet || blockIsVec, "a kernel's block must be a static constexpr suri::Vec of one to three axes");
     static_assert(quiet || blockFits, "a kernel's block must have 1 to 1024 threads");
-    static_assert(quiet || bounded, "minBlocksPerMultiprocessor needs a fixed block in the kernel");
-    return blockIsVec && blockFits && bounded;
+    static_assert(quiet || bounded || !visible, "minBlocksPerMultiprocessor needs a fixed block in the kernel");
+    return visible && blockIsVec && blockFits && bounded;
 }
 
 } // namespace suri::detail

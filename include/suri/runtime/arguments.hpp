@@ -110,7 +110,8 @@ struct Signature<Kernel, Accessor, std::integer_sequence<int, positions...>, Par
         } else {
             static_assert(quiet || sizeof(Kernel) == 0,
                           "the kernel cannot be called with these arguments: it needs "
-                          "SURI_FN void operator()(auto const& acc, ...) const, with a parameter for each");
+                          "SURI_FN void operator()(auto const& acc, ...) const, with a parameter for each. "
+                          "To deduce T from a View<T const>, pass std::as_const(buffer)");
             return false;
         }
     }

@@ -38,12 +38,16 @@ struct TaskParts<TDivision, Kernel, std::index_sequence<positions...>, Operands.
 } // namespace detail
 
 /// A launch as a value, for `queue.launch(task)` and `plan`. The memory of its buffers lives as long as it does.
+/// Where its type is spelled out, `Operands` are the arguments' types, with a BufferView for each buffer.
 template <class TDivision, class Kernel, class... Operands>
 class Task {
 public:
     template <class... Args>
     Task(TDivision const& division, Kernel const& kernel, Args&&... args)
-        : state_{division, kernel, detail::operandOf(args)...} {}
+        : state_{division, kernel, detail::operandOf(args)...} {
+        static_assert(((detail::isBufferView<Operands> || !detail::isBufferView<detail::OperandOf<Args>>) && ...),
+                      "a Task holds a buffer as a suri::BufferView<TApi, T, N>: a View would not keep it alive");
+    }
 
     // There is no move, which would leave views without their memory.
     Task(Task const&) = default;
