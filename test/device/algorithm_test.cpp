@@ -275,7 +275,7 @@ TEST_CASE("mismatched, overlapping and strided views are refused, and nothing ch
     CHECK(queue.download(data) == values);
 }
 
-TEST_CASE("16 host threads run algorithms on one queue", "[crowd]") {
+TEST_CASE("16 host threads run algorithms on one queue") {
     Queue const queue{testDevice()};
     std::vector<int> right(16);
     std::vector<std::thread> threads;

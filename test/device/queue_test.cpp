@@ -207,7 +207,7 @@ TEST_CASE("forEach over a Vec gives a Vec") {
     CHECK(queue.download(values) == countFrom(1, 5 * 37));
 }
 
-TEST_CASE("sixteen host threads share one queue", "[crowd]") {
+TEST_CASE("sixteen host threads share one queue") {
     constexpr int threads = 16;
     constexpr int rounds = 8;
     Queue const queue{testDevice()};
