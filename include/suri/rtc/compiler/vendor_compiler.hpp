@@ -37,13 +37,14 @@ public:
     }
 
     Library const library;
-    std::string const identity = fileIdentity(library.path()) + " " + digestOf(standardStandIns());
+    std::vector<Header> const standIns = standardStandIns();
+    std::string const identity = fileIdentity(library.path()) + " " + digestOf(standIns);
 
     /// Gives the output that the vendor calls `product`. `kernel`, unless null, is an expression to instantiate.
     std::string compile(CompileJob const& job, char const* product, char const* kernel) const {
         std::vector<char const*> names;
         std::vector<char const*> texts;
-        for (auto const* headers : {&HeaderSet::get().headers, &standIns_})
+        for (auto const* headers : {&HeaderSet::get().headers, &standIns})
             for (Header const& header : *headers) {
                 names.push_back(header.name.c_str());
                 texts.push_back(header.text.c_str());
@@ -94,7 +95,6 @@ private:
     }
 
     std::string const prefix_;
-    std::vector<Header> const standIns_ = standardStandIns();
     int (*create_)(void**, char const*, char const*, int, char const* const*, char const* const*) = nullptr;
     int (*destroy_)(void**) = nullptr;
     int (*addName_)(void*, char const*) = nullptr;
