@@ -15,6 +15,13 @@ void requireOnDevice() {
     static_assert(onDevice, "an algorithm takes buffers and views, not containers: use queue.upload(container) first");
 }
 
+/// A user's compile error lands here.
+template <bool combines>
+void requireOperation() {
+    static_assert(combines, "an algorithm's operation, which follows init, must take two values and give one of their "
+                            "type; the default is +");
+}
+
 /// The elements of a buffer or view on one axis, as `Element`: its own type, or that made const.
 template <class Element, class Array>
 auto flattened(char const* algorithm, Array& array) {

@@ -138,11 +138,15 @@ void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element 
                 });
 }
 
-/// As in the standard library the sum has the type of `init`, except that an integer does not truncate wider numbers.
-template <class Init, class Item>
-struct SumOf : Identity<Init> {};
-template <Number Init, Number Item>
-struct SumOf<Init, Item> : Identity<std::common_type_t<Init, Item>> {};
+/// `init` in the type of the result, which may be the elements'.
+template <class T, class Init>
+T startOf(Init const& init) {
+    if constexpr (LosesSign<Init, T>)
+        if (init < 0)
+            refuse(ErrorKind::invalidArgument, {"suri::reduce cannot start at ", static_cast<Index>(init),
+                                                ", since it combines unsigned values. Give init a wider signed type."});
+    return static_cast<T>(init);
+}
 
 } // namespace detail
 
@@ -155,18 +159,20 @@ void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> c
     auto const to = detail::output(name, out);
     detail::requireOneElement(name, to);
     detail::requireApart(name, from, to, detail::InPlace::refused);
-    detail::withTiling(queue, [&queue, &from, &init, &op, &function, &to]<class Tiling>(Tiling) {
-        detail::launchReduce<Tiling>(queue, from, init, op, function, to);
-    });
+    detail::requireOperation<detail::Combines<Op, detail::ElementIn<Out>>>();
+    if constexpr (detail::Combines<Op, detail::ElementIn<Out>>)
+        detail::withTiling(queue, [&queue, &from, &init, &op, &function, &to]<class Tiling>(Tiling) {
+            detail::launchReduce<Tiling>(queue, from, init, op, function, to);
+        });
 }
 
 /// The same, which waits and returns the value: in the type of `init`, or of the function if that gives wider numbers.
 template <class TApi, detail::Viewable In, class Init, class Op, class Function>
 auto transformReduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op, Function const& function) {
     using Item = decltype(function(std::declval<detail::ElementIn<In> const&>()));
-    using T = typename detail::SumOf<Init, std::remove_cvref_t<Item>>::Type;
+    using T = typename detail::WithInit<Init, std::remove_cvref_t<Item>, Init>::Type;
     return detail::awaitResult<T>(queue, [&queue, &in, &init, &op, &function](auto& out) {
-        suri::transformReduce(queue, in, static_cast<T>(init), op, function, out);
+        suri::transformReduce(queue, in, detail::startOf<T>(init), op, function, out);
     });
 }
 

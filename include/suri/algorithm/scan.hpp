@@ -148,9 +148,11 @@ void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> cons
     auto const from = input(name, in);
     auto const to = output(name, out);
     requireApart(name, from, to, InPlace::allowed);
-    withTiling(queue, [&queue, &from, &to, &init, &op]<class Tiling>(Tiling) {
-        launchScan<exclusive, Tiling>(queue, from, to, init, op);
-    });
+    requireOperation<Combines<Op, ElementIn<Out>>>();
+    if constexpr (Combines<Op, ElementIn<Out>>)
+        withTiling(queue, [&queue, &from, &to, &init, &op]<class Tiling>(Tiling) {
+            launchScan<exclusive, Tiling>(queue, from, to, init, op);
+        });
 }
 
 } // namespace detail

@@ -151,7 +151,7 @@ inline constexpr bool isVec<Vec<N>> = true;
 
 /// A number or a Vec.
 template <class T>
-concept Extent = Integer<T> || isVec<T>;
+concept Extent = Subscript<T> || isVec<T>;
 
 template <Extent T>
 inline constexpr int rankOf = 1;

@@ -22,6 +22,9 @@ concept AnyView = requires(T const& value) { bindsToView(value); };
 template <class Range>
 concept Contiguous = !AnyView<Bare<Range>> && SideBySide<Range>;
 
+template <class T>
+concept Coordinate = Subscript<T> || isSame<T, Vec<1>>;
+
 /// Strides in elements. The last is always 1 and is not stored, so a 1-D view is a pointer and a size.
 template <int N>
 class Strides {
@@ -135,10 +138,10 @@ public:
         return data_[offsetOf(index)];
     }
 
-    template <detail::Subscript... Indices>
+    template <detail::Coordinate... Indices>
         requires(sizeof...(Indices) == N)
     SURI_FN constexpr T& operator()(Indices... indices) const {
-        return (*this)[Vec<N>{indices...}];
+        return (*this)[Vec<N>{static_cast<Index>(indices)...}];
     }
 
     /// The box of `extent` elements that starts at `offset`.

@@ -30,29 +30,30 @@ public:
             Collectives::sync(thread_, where);
     }
 
-    /// All values combined, in every thread.
-    template <class T, class Op = Plus>
-    SURI_FN SURI_DETAIL_INLINE T reduce(T value, Op op = {}, SourceLine where = {}) const {
+    /// All values combined, in every thread. A sum of bool is an int.
+    template <class Value, class Op = Plus, class T = Combined<Value, Op>>
+    SURI_FN SURI_DETAIL_INLINE T reduce(Value value, Op op = {}, SourceLine where = {}) const {
         if constexpr (usable<T, Op>())
-            return Collectives::reduce(thread_, value, op, where);
+            return Collectives::reduce(thread_, static_cast<T>(value), op, where);
         else
             return value;
     }
 
     /// The values up to this thread's own, combined.
-    template <class T, class Op = Plus>
-    SURI_FN SURI_DETAIL_INLINE T inclusiveScan(T value, Op op = {}, SourceLine where = {}) const {
+    template <class Value, class Op = Plus, class T = Combined<Value, Op>>
+    SURI_FN SURI_DETAIL_INLINE T inclusiveScan(Value value, Op op = {}, SourceLine where = {}) const {
         if constexpr (usable<T, Op>())
-            return Collectives::inclusiveScan(thread_, value, op, where);
+            return Collectives::inclusiveScan(thread_, static_cast<T>(value), op, where);
         else
             return value;
     }
 
-    /// `init` and the values before this thread's own, combined.
-    template <class T, class Op = Plus>
-    SURI_FN SURI_DETAIL_INLINE T exclusiveScan(T value, Given<T> init, Op op = {}, SourceLine where = {}) const {
+    /// `init` and the values before this thread's own, combined. Numbers of two types are combined in the wider.
+    template <class Value, class Init = Value, class Op = Plus,
+              class T = Combined<typename WithInit<Init, Value, Value>::Type, Op>>
+    SURI_FN SURI_DETAIL_INLINE T exclusiveScan(Value value, Init init, Op op = {}, SourceLine where = {}) const {
         if constexpr (usable<T, Op>())
-            return Collectives::exclusiveScan(thread_, value, init, op, where);
+            return Collectives::exclusiveScan(thread_, static_cast<T>(value), static_cast<T>(init), op, where);
         else
             return value;
     }

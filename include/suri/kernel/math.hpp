@@ -2,7 +2,7 @@
 #pragma once
 
 #include <suri/core/assert.hpp>
-#include <suri/core/traits.hpp>
+#include <suri/kernel/operations.hpp>
 
 namespace suri {
 namespace detail {
@@ -129,22 +129,22 @@ SURI_FN SURI_DETAIL_INLINE T abs(T x) {
         return static_cast<T>(x < 0 ? -x : x);
 }
 
-template <detail::Real T>
+template <detail::Number T>
 SURI_FN SURI_DETAIL_INLINE bool isnan(T x) {
-    return x != x; // NOLINT(misc-redundant-expression): only NaN differs from itself.
+    return detail::isNan(x);
 }
 
-template <detail::Real T>
+template <detail::Number T>
 SURI_FN SURI_DETAIL_INLINE bool isinf(T x) {
-    return suri::fabs(x) == detail::infinity<T>();
+    return suri::fabs(x) == detail::infinity<detail::RealOf<T>>();
 }
 
-template <detail::Real T>
+template <detail::Number T>
 SURI_FN SURI_DETAIL_INLINE bool isfinite(T x) {
-    return suri::fabs(x) < detail::infinity<T>();
+    return suri::fabs(x) < detail::infinity<detail::RealOf<T>>();
 }
 
-template <detail::Real T>
+template <detail::Number T>
 SURI_FN SURI_DETAIL_INLINE bool signbit(T x) {
     return suri::copysign(T{1}, x) < 0;
 }

@@ -16,17 +16,38 @@ SURI_FN constexpr T max(T a, T b) {
     return a < b ? b : a;
 }
 
-/// Numbers of two types, such as an Index and a literal, are compared in the type of their sum.
+namespace detail {
+
+/// The type of `a + b` would turn a negative `A` into a large number.
+template <class A, class B>
+concept LosesSign = Integer<A> && !Unsigned<A> && Unsigned<decltype(A{} + B{})>;
+
+} // namespace detail
+
+/// Numbers of two types, such as an Index and a literal, give the type of their sum. A negative one stays the smaller
+/// beside an unsigned one, so their minimum has the signed type.
 template <detail::Number A, detail::Number B>
     requires(!detail::isSame<A, B>)
 SURI_FN constexpr auto min(A a, B b) {
-    return suri::min(static_cast<decltype(a + b)>(a), static_cast<decltype(a + b)>(b));
+    using Sum = decltype(a + b);
+    if constexpr (detail::LosesSign<A, B>)
+        return a < 0 || static_cast<Sum>(a) < b ? a : static_cast<A>(b);
+    else if constexpr (detail::LosesSign<B, A>)
+        return suri::min(b, a);
+    else
+        return suri::min(static_cast<Sum>(a), static_cast<Sum>(b));
 }
 
 template <detail::Number A, detail::Number B>
     requires(!detail::isSame<A, B>)
 SURI_FN constexpr auto max(A a, B b) {
-    return suri::max(static_cast<decltype(a + b)>(a), static_cast<decltype(a + b)>(b));
+    using Sum = decltype(a + b);
+    if constexpr (detail::LosesSign<A, B>)
+        return a < 0 ? b : suri::max(static_cast<Sum>(a), b);
+    else if constexpr (detail::LosesSign<B, A>)
+        return suri::max(b, a);
+    else
+        return suri::max(static_cast<Sum>(a), static_cast<Sum>(b));
 }
 
 /// The smaller value on each axis.
@@ -45,8 +66,15 @@ SURI_FN constexpr Vec<N> max(Vec<N> a, Vec<N> b) {
     return a;
 }
 
+/// `min(max(value, low), high)`
 template <class T>
 SURI_FN constexpr T clamp(T value, detail::Given<T> low, detail::Given<T> high) {
+    return suri::min(suri::max(value, low), high);
+}
+
+template <detail::Number T, detail::Number Low, detail::Number High>
+    requires(!detail::isSame<T, Low> || !detail::isSame<T, High>)
+SURI_FN constexpr auto clamp(T value, Low low, High high) {
     return suri::min(suri::max(value, low), high);
 }
 
@@ -54,6 +82,7 @@ namespace detail {
 
 struct Plus {
     template <class T>
+        requires requires(T const& value) { value + value; }
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
         // Integers wrap, as on a GPU: a sum in another order may overflow on the way to a result that fits.
         if constexpr (Integer<T>)
@@ -63,17 +92,30 @@ struct Plus {
     }
 };
 
+/// A NaN wins a minimum and a maximum. By `<` alone it would hide some of the values beside it, and which would depend
+/// on the shape of the reduction.
+template <class T>
+SURI_FN constexpr bool isNan([[maybe_unused]] T const& value) {
+    if constexpr (Real<T>)
+        return value != value; // NOLINT(misc-redundant-expression): only NaN differs from itself.
+    else
+        return false;
+}
+
+template <class T>
+concept Ordered = requires(T const& value) { value < value; };
+
 struct Minimum {
-    template <class T>
+    template <Ordered T>
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
-        return suri::min(a, b);
+        return isNan(b) ? b : suri::min(a, b);
     }
 };
 
 struct Maximum {
-    template <class T>
+    template <Ordered T>
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
-        return suri::max(a, b);
+        return isNan(b) ? b : suri::max(a, b);
     }
 };
 
@@ -84,6 +126,18 @@ concept Commutes = OneOf<Op, Plus, Minimum, Maximum> && Integer<T>;
 
 template <class Op, class T>
 concept Combines = requires(Op op, T value) { static_cast<T>(op(value, value)); };
+
+/// The type in which `op` combines values of T. A sum of bool is a count.
+template <class T, class Op>
+using Combined = Either<isSame<T, bool> && isSame<Op, Plus>, int, T>;
+
+/// The type in which values of `Item` are combined with a first one of `Init`: for two numbers that of their sum, so
+/// that neither is truncated, and else `Otherwise`.
+template <class Init, class Item, class Otherwise>
+struct WithInit : Identity<Otherwise> {};
+template <Number Init, class Item, class Otherwise>
+    requires(Number<Item> || isSame<Item, bool>)
+struct WithInit<Init, Item, Otherwise> : Identity<decltype(true ? Init{} : Item{})> {};
 
 } // namespace detail
 
