@@ -5,8 +5,6 @@
 #include <suri/api/cpu/owned.hpp>
 #include <suri/api/cpu/schedule.hpp>
 
-#include <utility>
-
 namespace suri::detail {
 
 /// What a host thread keeps from one launch to the next, so that a launch without barriers allocates nothing.

@@ -7,8 +7,6 @@
 #include <suri/api/cpu/fiber.hpp>
 #include <suri/api/exchange.hpp>
 
-#include <utility>
-
 namespace suri::detail {
 
 /// Each switch reloads the floating-point status, which stalls the processor whenever that changes a bit. With every
