@@ -90,7 +90,8 @@
 #endif
 
 // SURI_DETAIL_LIBM is a function of the C maths library, without its header. SURI_DETAIL_ON_HOST hides a statement
-// of the CPU's accessor from the device pass, which checks that code and never runs it.
+// from the device pass, which never runs it: in the CPU's accessor, which that pass would refuse, and at the ways into
+// the runtime, whose templates it would instantiate for nothing. No kernel's entry point may be hidden so.
 #if defined(SURI_DETAIL_HOST_PASS)
 #define SURI_DETAIL_ON_HOST(...) __VA_ARGS__
 #define SURI_DETAIL_LIBM(name) __builtin_##name

@@ -11,6 +11,13 @@ namespace suri::detail {
 
 enum class Contents : bool { any, zeros };
 
+[[gnu::cold]] inline Error cannotAllocate(DeviceProperties const& device, Memory kind, Index bytes,
+                                          Error const& reason) {
+    if (kind == Memory::pinned)
+        return within({"cannot allocate ", bytes, " bytes of pinned host memory for ", device.name}, reason);
+    return within({"cannot allocate ", bytes, " bytes on ", device.name, ", which has ", device.memoryBytes}, reason);
+}
+
 template <class TApi>
 class Allocation final : public AnyAllocation {
 public:
@@ -78,7 +85,7 @@ private:
     void allocate(Index bytes, Contents contents) {
         DeviceProperties const& properties = device().properties;
         if (kind() == Memory::device && bytes > properties.memoryBytes)
-            throw cannotAllocate(bytes, Error{ErrorKind::outOfMemory, "out of memory."});
+            throw cannotAllocate(properties, kind(), bytes, Error{ErrorKind::outOfMemory, "out of memory."});
         auto const status = [this, &properties, bytes] {
             if constexpr (Pooling<TApi>) {
                 pooled_ = kind() == Memory::device && device().pool() != nullptr;
@@ -89,7 +96,7 @@ private:
         }();
         if (TApi::failed(status)) {
             data_ = nullptr;
-            throw cannotAllocate(bytes, TApi::error(status));
+            throw cannotAllocate(properties, kind(), bytes, TApi::error(status));
         }
         zeroBytes_ = contents == Contents::zeros ? bytes : 0;
         zeroAgain(*owner_);
@@ -107,14 +114,6 @@ private:
         device().check(owner_->wait(), "finish the work");
         device().check(TApi::trimPool(pool), "trim the memory pool");
         return TApi::allocateInOrder(pool, owner_->native, bytes, data_);
-    }
-
-    [[gnu::cold]] Error cannotAllocate(Index bytes, Error const& reason) const {
-        DeviceProperties const& properties = device().properties;
-        if (kind() == Memory::pinned)
-            return within({"cannot allocate ", bytes, " bytes of pinned host memory for ", properties.name}, reason);
-        return within(
-            {"cannot allocate ", bytes, " bytes on ", properties.name, ", which has ", properties.memoryBytes}, reason);
     }
 
     bool release() noexcept override {

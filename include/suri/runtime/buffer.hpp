@@ -122,18 +122,25 @@ inline constexpr bool isBufferView = false;
 template <class TApi, class T, int N>
 inline constexpr bool isBufferView<BufferView<TApi, T, N>> = true;
 
-template <class T, class TApi, int N>
-Buffer<TApi, T, N> makeBuffer(Ref<Stream<TApi>> const& stream, Memory kind, Vec<N> const& extent) {
+/// The bytes of a buffer, an empty axis counting as 1: even an empty buffer needs strides that fit.
+template <int N>
+Index bytesOfBuffer(Vec<N> const& extent, Index elementBytes) {
     if (leastAxis(extent) < 0)
         refuse(ErrorKind::invalidArgument, {"cannot allocate the negative extent ", extent, "."});
-    // Even an empty buffer needs strides that fit.
     Index const count = checkedProduct(suri::max(extent, Vec<N>::all(1)));
-    Index const bytes = count < 0 ? count : checkedProduct(Vec{count, sizeof(T)});
-    if (bytes < 0)
-        refuse(ErrorKind::invalidArgument, {"cannot allocate ", extent, " elements of ", Index{sizeof(T)},
+    if (count < 0 || count > maxIndex / elementBytes)
+        refuse(ErrorKind::invalidArgument, {"cannot allocate ", extent, " elements of ", elementBytes,
                                             " bytes: that is more bytes than an Index can count."});
+    return count * elementBytes;
+}
+
+template <class T, class TApi, int N>
+Buffer<TApi, T, N> makeBuffer(Ref<Stream<TApi>> const& stream, Memory kind, Vec<N> const& extent) {
+    Index const bytes = bytesOfBuffer(extent, Index{sizeof(T)});
     Releasable::releasePostponed();
-    auto allocation = leastAxis(extent) == 0 ? Ref<Allocation<TApi>>{} : Allocation<TApi>::make(stream, kind, bytes);
+    Ref<Allocation<TApi>> allocation;
+    if (leastAxis(extent) > 0)
+        SURI_DETAIL_ON_HOST(allocation = Allocation<TApi>::make(stream, kind, bytes));
     return Access::make<Buffer<TApi, T, N>>(std::move(allocation), extent);
 }
 

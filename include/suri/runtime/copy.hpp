@@ -99,15 +99,23 @@ void copyWithin(QueueState<TApi>& queue, AnyAllocation* from, AnyAllocation* to,
     queue.stream->throwKeptError();
 }
 
+/// The extent of a copy, which is that of its side with more axes.
+template <int M, int N>
+auto extentOfCopy(Vec<M> const& from, Vec<N> const& to) {
+    constexpr int rank = suri::max(M, N);
+    Vec<rank> const extent = M == rank ? reshape<rank>(from) : reshape<rank>(to);
+    if (leastAxis(from) < 0 || leastAxis(to) < 0 ||
+        (M == N ? reshape<rank>(to) != extent : from.product() != to.product()))
+        refuse(ErrorKind::invalidArgument,
+               {"cannot copy ", from, " elements into ", to, ": the extents must match. Use a subview."});
+    return extent;
+}
+
 template <class TApi, class From, class To>
 void copy(QueueState<TApi>& queue, From const& from, To const& to) {
     using T = typename To::Element;
     constexpr int rank = suri::max(From::rank, To::rank);
-    Vec<rank> const extent = From::rank == rank ? reshape<rank>(from.extent()) : reshape<rank>(to.extent());
-    if (leastAxis(from.extent()) < 0 || leastAxis(to.extent()) < 0 ||
-        (From::rank == To::rank ? reshape<rank>(to.extent()) != extent : from.size() != to.size()))
-        refuse(ErrorKind::invalidArgument, {"cannot copy ", from.extent(), " elements into ", to.extent(),
-                                            ": the extents must match. Use a subview."});
+    Vec<rank> const extent = extentOfCopy(from.extent(), to.extent());
     if (extent.product() == 0)
         return;
 

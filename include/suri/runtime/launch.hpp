@@ -9,6 +9,12 @@
 
 namespace suri::detail {
 
+[[gnu::cold]] inline Problem foreignBuffer(Subject const& subject, int position, char const* api, int owner, int own) {
+    return cannotLaunch(subject, ErrorKind::invalidArgument,
+                        {"argument ", position, " is a buffer of ", api, ":", owner, ", and the queue is of ", api, ":",
+                         own, ". Copy it to this device."});
+}
+
 /// Refuses a buffer that the device cannot reach.
 template <class TApi, class Operand>
 void checkOperand([[maybe_unused]] Subject const& subject, [[maybe_unused]] DeviceState<TApi> const& device,
@@ -18,10 +24,7 @@ void checkOperand([[maybe_unused]] Subject const& subject, [[maybe_unused]] Devi
         Allocation<TApi> const* allocation = Access::stateOf(operand);
         if (allocation != nullptr && allocation->device().index != device.index &&
             allocation->kind() == Memory::device && !problem)
-            problem =
-                cannotLaunch(subject, ErrorKind::invalidArgument,
-                             {"argument ", position, " is a buffer of ", TApi::name, ":", allocation->device().index,
-                              ", and the queue is of ", TApi::name, ":", device.index, ". Copy it to this device."});
+            problem = foreignBuffer(subject, position, TApi::name, allocation->device().index, device.index);
     }
 }
 

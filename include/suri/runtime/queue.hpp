@@ -15,13 +15,15 @@ class Queue {
 public:
     using Api = TApi;
 
-    explicit Queue(Device<TApi> const& device, QueueOptions options = {})
-        : state_{State::make(*detail::Access::stateOf(device), nullptr, options)} {}
+    explicit Queue(Device<TApi> const& device, QueueOptions options = {}) {
+        SURI_DETAIL_ON_HOST(state_ = State::make(*detail::Access::stateOf(device), nullptr, options));
+    }
 
     /// Works on a stream of that device which someone else owns, and which must outlive the queue. Null is the
     /// default stream of CUDA and HIP; the other APIs have none, and throw `ErrorKind::invalidArgument`.
-    Queue(Device<TApi> const& device, typename TApi::Stream stream, QueueOptions options = {})
-        : state_{State::make(*detail::Access::stateOf(device), adoptable(&stream), options)} {}
+    Queue(Device<TApi> const& device, typename TApi::Stream stream, QueueOptions options = {}) {
+        SURI_DETAIL_ON_HOST(state_ = State::make(*detail::Access::stateOf(device), adoptable(&stream), options));
+    }
 
     // There is no move, so that no handle is ever empty.
     Queue(Queue const&) = default;
@@ -83,7 +85,7 @@ public:
     template <class From, class To>
     void copy(From&& from, To&& to) const {
         if constexpr (detail::copyable<true, From, To>())
-            detail::copy(state(), detail::asView(from), detail::asView(to));
+            SURI_DETAIL_ON_HOST(detail::copy(state(), detail::asView(from), detail::asView(to)));
         else
             detail::copyable<false, From, To>();
     }
@@ -173,7 +175,7 @@ public:
     }
 
     /// Returns once all work queued so far has ended. Throws the first error of that work.
-    void wait() const { state().wait(); }
+    void wait() const { SURI_DETAIL_ON_HOST(state().wait()); }
 
     friend bool operator==(Queue const&, Queue const&) = default;
 
