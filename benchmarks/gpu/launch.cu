@@ -48,7 +48,10 @@ Variant launching(std::string name, Values const& values, std::function<void()> 
     return {std::move(name), run, check};
 }
 
-/// The items of the next launch. Suri remembers its last plan, so a size that changes makes it plan each time.
+/// Suri remembers a kernel's last plan, and on one axis cuts it to a new size. With `perThread` it cannot.
+enum class Planning { repeated, newSize, afresh };
+
+/// The items of the next launch.
 struct Sizes {
     long next() { return changing && (++launches % 2 == 0) ? items - 1 : items; }
 
@@ -57,13 +60,17 @@ struct Sizes {
 };
 
 template <bool cooperative>
-void addLaunchRow(bool changing) {
-    std::string const name = std::string{cooperative ? "Cooperative launch" : "Launch"} +
-                             (changing ? ", a new size each time" : ", repeated");
-    addRow(name, timeAtMost(1.0), [changing] {
+void addLaunchRow(Planning planning) {
+    constexpr char const* words[] = {", repeated", ", a new size each time", ", planned afresh each time"};
+    std::string const name =
+        std::string{cooperative ? "Cooperative launch" : "Launch"} + words[static_cast<int>(planning)];
+    addRow(name, timeAtMost(1.0), [planning] {
+        bool const changing = planning != Planning::repeated;
         auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
-        auto const bySuri = [values, q = queue(), sizes = Sizes{changing}]() mutable {
-            q.launch(suri::over(sizes.next()), Increment<cooperative>{}, 3, *values);
+        auto const bySuri = [values, planning, q = queue(), sizes = Sizes{changing}]() mutable {
+            auto const division = suri::over(sizes.next());
+            q.launch(planning == Planning::afresh ? division.perThread(1) : division, Increment<cooperative>{}, 3,
+                     *values);
         };
         auto const byHand = [data = values->data(), s = stream(), sizes = Sizes{changing}]() mutable {
             unsigned const blocks = blocksFor(sizes.next(), threads);
@@ -81,9 +88,9 @@ void addLaunchRow(bool changing) {
 }
 
 void addRows() {
-    for (bool const changing : {false, true}) {
-        addLaunchRow<false>(changing);
-        addLaunchRow<true>(changing);
+    for (Planning const planning : {Planning::repeated, Planning::newSize, Planning::afresh}) {
+        addLaunchRow<false>(planning);
+        addLaunchRow<true>(planning);
     }
 }
 

@@ -225,4 +225,38 @@ TEST_CASE_METHOD(WithMock, "whatever over chooses is valid, on every target and 
     }
 }
 
+/// Its plans are never remembered, since it might ask for shared memory.
+template <class Kernel>
+struct Forgotten : Kernel {
+    static auto dynamicShared(Vec<1>) { return arrays<char>(0); }
+};
+
+struct Fixed : Plain {
+    static constexpr Vec block{96};
+};
+
+template <class Kernel>
+void checkRemembered(auto const& device, auto const& division) {
+    auto const remembered = plan(device, division, Kernel{});
+    CHECK(toString(remembered) == toString(plan(device, division, Forgotten<Kernel>{})));
+    CHECK_FALSE(remembered.problem);
+}
+
+TEST_CASE_METHOD(WithMock, "a plan that follows from a remembered one is what planning afresh gives") {
+    std::mt19937_64 random{7};
+    for (char const* const architecture : {"sm_90", "gfx942", "cpu"}) {
+        DeviceProperties properties = Mock::propertiesOf(architecture[0] == 'c' ? "sm_90" : architecture);
+        properties.architecture = architecture;
+        auto const device = newMockDevice(properties);
+        for (int round = 0; round < 100; ++round) {
+            auto const plain = over(round % 10 == 5 ? 0 : someExtent<1>(random)[0] >> (round % 40));
+            auto const division = round % 7 == 3 ? plain.perThread(4) : plain;
+            CAPTURE(architecture, round);
+            checkRemembered<Plain>(device, division);
+            checkRemembered<Resident>(device, division);
+            checkRemembered<Fixed>(device, division);
+        }
+    }
+}
+
 } // namespace suri::test::mock_launch_test

@@ -47,6 +47,14 @@ Outline outline(Subject const& subject, Over<N> const& over) {
     return result;
 }
 
+/// Turns the outline of an endless, unhinted `over` on one axis into that of `items`, which is positive. The block is
+/// the same for any number of items, and fewer blocks are valid if more are.
+inline void cutDown(Outline& endless, Index items) {
+    Index& blocks = endless.shape.blocks[2];
+    blocks = suri::min(blocks, ceilDiv(items, endless.shape.threads[2]));
+    endless.demand.extent[2] = items;
+}
+
 /// The rest of a plan, which only `plan` and SURI_LOG ask for.
 struct Outlook {
     Vec<3> itemsPerThread = Vec<3>::all(1);

@@ -28,10 +28,10 @@ void checkOperand([[maybe_unused]] Subject const& subject, [[maybe_unused]] Devi
     }
 }
 
-/// `outline`, or its last answer. Most launches repeat the one before, and without dynamic shared memory nothing but
-/// the division and the device can change the verdict. This saves a tenth of a microsecond.
+/// `outline`, or its last answer. Without dynamic shared memory nothing but the division and the device can change
+/// that.
 template <class Kernel, int rank, class TApi, class TDivision>
-Outline outlineAgain(LoadedKernel<TApi> const& loaded, Subject const& subject, TDivision const& division) {
+Outline rememberedOutline(LoadedKernel<TApi> const& loaded, Subject const& subject, TDivision const& division) {
     struct Memo {
         void const* loaded = nullptr;
         Index serial = 0;
@@ -46,6 +46,21 @@ Outline outlineAgain(LoadedKernel<TApi> const& loaded, Subject const& subject, T
     if (!result.problem)
         last = {&loaded, loaded.serial, division, result.shape, result.demand};
     return result;
+}
+
+/// Most launches repeat the one before, or differ from it only in their number of items. Planning those again would
+/// take a tenth of a microsecond.
+template <class Kernel, int rank, class TApi, class TDivision>
+Outline outlineAgain(LoadedKernel<TApi> const& loaded, Subject const& subject, TDivision const& division) {
+    if constexpr (rank == 1 && isSame<TDivision, Over<1>>) {
+        bool const plain = !division.hinted && division.extent[0] > 0;
+        Outline result = rememberedOutline<Kernel, rank>(loaded, subject, plain ? over(maxIndex) : division);
+        if (plain)
+            cutDown(result, division.extent[0]);
+        return result;
+    } else {
+        return rememberedOutline<Kernel, rank>(loaded, subject, division);
+    }
 }
 
 /// A planned launch, valid or not, whose kernel and arguments are no longer of any type.
