@@ -126,6 +126,7 @@ if(_suri_backend STREQUAL "cpu")
     _suri_add_check(consumer/unknown-backend "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}" -B "${scratch}/unknown"
                     -G "${CMAKE_GENERATOR}" -DSURI_BACKEND=metal)
     set_tests_properties(consumer/unknown-backend PROPERTIES PASS_REGULAR_EXPRESSION "SURI_BACKEND is 'metal'")
+    _suri_add_check(consumer/sources bash "${harness}/cmake_sources.sh" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}")
 endif()
 foreach(way IN LISTS ways)
     _suri_add_check(consumer/${way} bash "${harness}/consumer.sh" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}" ${way}
