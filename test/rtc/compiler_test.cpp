@@ -2,7 +2,10 @@
 
 #include "rtc/sources.hpp"
 
+#include <bit>
+#include <cstdint>
 #include <cstdlib>
+#include <limits>
 
 namespace suri::test::compiler_test {
 
@@ -177,6 +180,13 @@ TEST_CASE("a target that hipRTC does not know never reaches it", "[hiprtc][hiprt
 
 TEST_CASE("the system compiler's errors name the user's line and the kernel", "[system]") {
     checkMistakes(testDevice());
+}
+
+TEST_CASE("a kernel's fast maths leaves the host's arithmetic as it was", "[system]") {
+    Program const program{Device<Cpu>{}, "SURI_KERNEL void idle(void) {}", {.flags = {"-ffast-math"}}};
+    auto const kernel = compile<>(program, "idle");
+    double const volatile least = std::numeric_limits<double>::min();
+    CHECK(std::bit_cast<std::uint64_t>(least / 2) == std::uint64_t{1} << 51);
 }
 
 TEST_CASE("a system compiler that is missing or writes nothing is named", "[system]") {

@@ -106,6 +106,12 @@ void checkIds(Device<TApi> const& device) {
     CHECK(run(WorkDiv{2, 3}, 0).empty());
     // The kernel has no loop, so `over` must give a thread for each item.
     CHECK(std::ranges::count(run(over(100'003), 100'003), -1) == 0);
+    for (Vec<2> const extent : {Vec{70'000, 2}, Vec{300'000, 64}}) {
+        auto const planned = plan(device, over(extent), kernel, View<long>{}, 0);
+        CHECK_FALSE(planned.problem);
+        CHECK(planned.itemsPerThread == Vec{1, 1});
+    }
+    CHECK(mentions(errorOf([&run] { run(over(Vec{1 << 30, 2}), 1); }), "too large for a thread for each item"));
     CHECK(errorOf([&run] { run(WorkDiv{1, 1 << 20}, 1); }).kind() == ErrorKind::invalidWorkDiv);
 }
 
@@ -215,7 +221,7 @@ TEST_CASE("OpenCL runs a kernel that has no parameter, over any extent", "[openc
     auto const idle = compile<>(programFor(device), "idle");
     queue.launch(over(Vec{3, 1000, 5}), idle);
     CHECK_NOTHROW(queue.wait());
-    Plan<2> const huge = plan(device, over(Vec{Index{1} << 20, Index{1} << 40}), idle);
+    Plan<2> const huge = plan(device, over(Vec{Index{1} << 20, Index{1} << 40}).perThread(1), idle);
     CHECK_FALSE(huge.problem);
     CHECK(huge.workDiv.threads.product() > 1);
     CHECK_FALSE(huge.hasOccupancy);

@@ -94,12 +94,32 @@ Outline outlineOf(LoadedCode<TApi> const& code, Subject const& subject, WorkDiv<
     return refused;
 }
 
+/// For a kernel that does not loop: where the grid is at its limit, makes the block larger, or else refuses.
+inline void giveEachItemAThread(Subject const& subject, Outline& planned) {
+    Shape& shape = planned.shape;
+    Vec<3> const& extent = planned.demand.extent;
+    if (planned.problem || suri::min(extent, shape.blocks * shape.threads) == extent)
+        return;
+    shape.threads = suri::max(shape.threads, ceilDiv(extent, shape.blocks));
+    if (validate(subject, shape))
+        planned.problem = cannotLaunch(subject, ErrorKind::invalidWorkDiv,
+                                       {"the extent ", Piece{extent, subject.rank},
+                                        " is too large for a thread for each item. Loop in the kernel, and say so with "
+                                        "perThread."});
+    else
+        shape.blocks = ceilDiv(extent, shape.threads);
+}
+
 template <class TApi, int N>
 Outline outlineOf(LoadedCode<TApi> const& code, Subject const& subject, Over<N> over) {
-    over.hinted = over.hinted || code.code.threadPerItem;
-    if (subject.rank == 1)
-        return outlineAtRank<1>(code, subject, over);
-    return subject.rank == 2 ? outlineAtRank<2>(code, subject, over) : outlineAtRank<3>(code, subject, over);
+    bool const threadPerItem = code.code.threadPerItem && !over.hinted;
+    over.hinted = over.hinted || threadPerItem;
+    Outline planned = subject.rank == 1   ? outlineAtRank<1>(code, subject, over)
+                      : subject.rank == 2 ? outlineAtRank<2>(code, subject, over)
+                                          : outlineAtRank<3>(code, subject, over);
+    if (threadPerItem)
+        giveEachItemAThread(subject, planned);
+    return planned;
 }
 
 /// What only a run-time kernel can get wrong.

@@ -5,6 +5,8 @@
 #include <suri/rtc/compiler/nvrtc.hpp>
 #include <suri/rtc/compiler/system_compiler.hpp>
 
+#include <cfenv>
+
 namespace suri::detail {
 
 /// By the architecture, since HIP also runs on NVIDIA's GPUs.
@@ -43,7 +45,12 @@ public:
     typename TApi::Status load(KernelCode const& code, std::string_view name, DeviceProperties const& device,
                                typename TApi::Function& function, KernelAttributes& attributes) {
         TemporaryFolder const folder;
-        library_ = dlopen(folder.write("kernel.so", code.image).c_str(), RTLD_NOW | RTLD_LOCAL);
+        std::string const path = folder.write("kernel.so", code.image);
+        // A library that was linked with -ffast-math makes the thread that opens it flush denormals to zero.
+        std::fenv_t arithmetic{};
+        std::fegetenv(&arithmetic);
+        library_ = dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+        std::fesetenv(&arithmetic);
         if (library_ == nullptr)
             return Error{ErrorKind::compile,
                          join({"its code cannot be loaded: ", loaderError(),
