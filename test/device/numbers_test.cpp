@@ -75,6 +75,13 @@ TEST_CASE("a reduction of unsigned values cannot start below zero") {
     CHECK(reduce(queue, in, 0, maximum) == 7);
 }
 
+TEST_CASE("signed values keep their sign after an unsigned init") {
+    Queue const queue{testDevice()};
+    auto const in = queue.upload(std::vector{-5, 3});
+    CHECK(reduce(queue, in, 0U, maximum) == 3);
+    CHECK(mentions(errorOf([&] { reduce(queue, in, ~0UL, maximum); }), "cannot start above"));
+}
+
 enum { side = 3 }; // NOLINT(performance-enum-size): as C programs have it.
 
 struct NumberCells {

@@ -41,10 +41,16 @@ TEST_CASE("min, max and clamp give the true value for integers of any two types"
     EveryPair<short, int, unsigned, Index, std::size_t>::check();
 }
 
-TEST_CASE("clamp narrows no bound") {
+TEST_CASE("a minimum is as wide as the sum, and that of two Vecs is per axis") {
+    CHECK(suri::min(std::size_t{3'000'000'000}, 1 << 30) * 8 == Index{1} << 33);
+    CHECK(minimum(Vec{1, 5}, Vec{3, 2}) == Vec{1, 2});
+    CHECK(maximum(Vec{1, 5}, Vec{3, 2}) == Vec{3, 5});
+}
+
+TEST_CASE("clamp narrows no bound of an integer, and keeps a float a float") {
     CHECK(suri::clamp(0, 0.25, 0.75) == 0.25);
     CHECK(suri::clamp(3U, -1, 10) == 3);
-    STATIC_REQUIRE(std::is_same_v<decltype(suri::clamp(0.5F, 0, 1)), float>);
+    STATIC_REQUIRE(std::is_same_v<decltype(suri::clamp(0.5F, 0, 1.0)), float>);
 }
 
 TEST_CASE("an integer is classified as the double that it counts as") {

@@ -145,6 +145,10 @@ T startOf(Init const& init) {
         if (init < 0)
             refuse(ErrorKind::invalidArgument, {"suri::reduce cannot start at ", static_cast<Index>(init),
                                                 ", since it combines unsigned values. Give init a wider signed type."});
+    if constexpr (LosesSign<T, Init>)
+        if (static_cast<T>(init) < 0)
+            refuse(ErrorKind::invalidArgument,
+                   {"suri::reduce cannot start above ", maxIndex, ", since it combines signed values."});
     return static_cast<T>(init);
 }
 
@@ -170,7 +174,7 @@ void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> c
 template <class TApi, detail::Viewable In, class Init, class Op, class Function>
 auto transformReduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op, Function const& function) {
     using Item = decltype(function(std::declval<detail::ElementIn<In> const&>()));
-    using T = typename detail::WithInit<Init, std::remove_cvref_t<Item>, Init>::Type;
+    using T = detail::Combined<typename detail::WithInit<Init, std::remove_cvref_t<Item>, Init>::Type, Op>;
     return detail::awaitResult<T>(queue, [&queue, &in, &init, &op, &function](auto& out) {
         suri::transformReduce(queue, in, detail::startOf<T>(init), op, function, out);
     });

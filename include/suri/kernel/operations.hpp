@@ -25,13 +25,14 @@ concept LosesSign = Integer<A> && !Unsigned<A> && Unsigned<decltype(A{} + B{})>;
 } // namespace detail
 
 /// Numbers of two types, such as an Index and a literal, give the type of their sum. A negative one stays the smaller
-/// beside an unsigned one, so their minimum has the signed type.
+/// beside an unsigned one, so their minimum has the signed type of that width.
 template <detail::Number A, detail::Number B>
     requires(!detail::isSame<A, B>)
 SURI_FN constexpr auto min(A a, B b) {
     using Sum = decltype(a + b);
     if constexpr (detail::LosesSign<A, B>)
-        return a < 0 || static_cast<Sum>(a) < b ? a : static_cast<A>(b);
+        return static_cast<detail::Either<sizeof(Sum) == 4, int, Index>>(a < 0 ? static_cast<Sum>(a)
+                                                                               : suri::min(static_cast<Sum>(a), b));
     else if constexpr (detail::LosesSign<B, A>)
         return suri::min(b, a);
     else
@@ -72,7 +73,8 @@ SURI_FN constexpr T clamp(T value, detail::Given<T> low, detail::Given<T> high) 
     return suri::min(suri::max(value, low), high);
 }
 
-template <detail::Number T, detail::Number Low, detail::Number High>
+/// The bounds of an integer are not narrowed to its type.
+template <detail::Integer T, detail::Number Low, detail::Number High>
     requires(!detail::isSame<T, Low> || !detail::isSame<T, High>)
 SURI_FN constexpr auto clamp(T value, Low low, High high) {
     return suri::min(suri::max(value, low), high);
@@ -103,7 +105,7 @@ SURI_FN constexpr bool isNan([[maybe_unused]] T const& value) {
 }
 
 template <class T>
-concept Ordered = requires(T const& value) { value < value; };
+concept Ordered = isVec<T> || requires(T const& value) { value < value; };
 
 struct Minimum {
     template <Ordered T>
@@ -132,12 +134,12 @@ template <class T, class Op>
 using Combined = Either<isSame<T, bool> && isSame<Op, Plus>, int, T>;
 
 /// The type in which values of `Item` are combined with a first one of `Init`: for two numbers that of their sum, so
-/// that neither is truncated, and else `Otherwise`.
+/// that neither is truncated, unless signed items would lose their sign; and else `Otherwise`.
 template <class Init, class Item, class Otherwise>
 struct WithInit : Identity<Otherwise> {};
 template <Number Init, class Item, class Otherwise>
     requires(Number<Item> || isSame<Item, bool>)
-struct WithInit<Init, Item, Otherwise> : Identity<decltype(true ? Init{} : Item{})> {};
+struct WithInit<Init, Item, Otherwise> : Choice<LosesSign<Item, Init>, Index, decltype(true ? Init{} : Item{})> {};
 
 } // namespace detail
 

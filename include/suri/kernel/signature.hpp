@@ -65,7 +65,8 @@ constexpr bool validMembers() {
         !HasBlock<Kernel> || (fixedThreadsOf<Kernel> >= 1 && fixedThreadsOf<Kernel> <= maxBlockThreads);
     constexpr bool bounded = !HasMinBlocks<Kernel> || HasBlock<Kernel>;
     constexpr bool visible = !hidesAnOption<Kernel>();
-    static_assert(quiet || visible, "a kernel's block, minBlocksPerMultiprocessor and cooperative must be public");
+    static_assert(quiet || visible, "a kernel's block, minBlocksPerMultiprocessor and cooperative must be public "
+                                    "constants: rename any other member of such a name");
     static_assert(quiet || blockIsVec, "a kernel's block must be a static constexpr suri::Vec of one to three axes");
     static_assert(quiet || blockFits, "a kernel's block must have 1 to 1024 threads");
     static_assert(quiet || bounded || !visible, "minBlocksPerMultiprocessor needs a fixed block in the kernel");
