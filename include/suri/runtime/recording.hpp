@@ -27,9 +27,9 @@ public:
     }
 
     /// A host function's error goes to the queue of the latest replay.
-    void keepError(std::exception_ptr error) {
+    void keepError(std::exception_ptr const& error) {
         Lock const lock{mutex_};
-        latest_->keepError(std::move(error));
+        latest_->keepError(error);
     }
 
     /// After a fault, which may have left an algorithm's scratch memory in any state.
