@@ -48,10 +48,10 @@ template <class Kernel>
 constexpr bool hidesAnOption() {
     if constexpr (__is_class(Kernel) && !__is_final(Kernel)) {
         using Both = BesideOptionNames<Kernel>;
-        return (
-                   !requires { &Both::block; } && !requires { &Kernel::block; }) ||
-               (!requires { &Both::minBlocksPerMultiprocessor; } && !HasMinBlocks<Kernel>) ||
-               (!requires { &Both::cooperative; } && !requires { Kernel::cooperative; });
+        constexpr bool block = !requires { &Both::block; } && !requires { &Kernel::block; };
+        constexpr bool minBlocks = !requires { &Both::minBlocksPerMultiprocessor; } && !HasMinBlocks<Kernel>;
+        constexpr bool cooperative = !requires { &Both::cooperative; } && !requires { Kernel::cooperative; };
+        return block || minBlocks || cooperative;
     } else {
         return false;
     }

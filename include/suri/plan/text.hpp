@@ -46,6 +46,7 @@ private:
     int count_ = 0;
 };
 
+/// It also serves for one piece: assigning a `char const*` to a string would compile its whole `replace` in each file.
 [[gnu::cold, gnu::noinline]] inline std::string join(std::initializer_list<Piece> pieces) {
     std::string result;
     for (Piece const& piece : pieces)
