@@ -1,5 +1,9 @@
 cmake_minimum_required(VERSION 3.25...4.1)
-project(suri VERSION 0.1.0 DESCRIPTION "Kernels written once for CUDA, HIP and the CPU" LANGUAGES CXX)
+
+file(STRINGS include/suri/core/version.hpp _suri_version REGEX "^#define SURI_VERSION_")
+string(REGEX MATCHALL "[0-9]+" _suri_version "${_suri_version}")
+list(JOIN _suri_version . _suri_version)
+project(suri VERSION ${_suri_version} DESCRIPTION "Kernels written once for CUDA, HIP and the CPU" LANGUAGES CXX)
 
 include(cmake/Suri.cmake)
 _suri_find_dependencies(REQUIRED)
@@ -10,12 +14,10 @@ add_library(suri::suri ALIAS suri)
 target_compile_features(suri INTERFACE cxx_std_20)
 target_include_directories(suri INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(suri INTERFACE Boost::headers Boost::context Threads::Threads ${CMAKE_DL_LIBS})
-# For libraries that a program opens later: see runtime/process.hpp.
-foreach(symbol _ZN4suri6detail7processE _ZN4suri6detail18insideHostFunctionE)
-    target_link_options(suri INTERFACE $<HOST_LINK:LINKER:--export-dynamic-symbol=${symbol}>)
+# For libraries that a program opens later: see support/process_state.hpp.
+foreach(symbol 13sharedObjects 18insideHostFunction 13runningKernel)
+    target_link_options(suri INTERFACE $<HOST_LINK:LINKER:--export-dynamic-symbol=_ZN4suri6detail${symbol}E>)
 endforeach()
-# An installed copy serves every back end: its package config adds the runtime that the consumer chose.
-target_link_libraries(suri INTERFACE $<BUILD_INTERFACE:_suri::runtime>)
 
 option(SURI_INSTALL "Install Suri's headers and CMake package" ${PROJECT_IS_TOP_LEVEL})
 if(SURI_INSTALL)
@@ -23,6 +25,10 @@ if(SURI_INSTALL)
 endif()
 include(cmake/SuriRtc.cmake)
 
+if(PROJECT_IS_TOP_LEVEL)
+    include(cmake/Development.cmake)
+endif()
+_suri_link_runtime(suri "${PROJECT_SOURCE_DIR}/src" "${PROJECT_SOURCE_DIR}/include")
 if(NOT PROJECT_IS_TOP_LEVEL)
     return()
 endif()
@@ -32,7 +38,6 @@ option(SURI_BUILD_TESTS "Build the tests (on by default where Catch2 is installe
 option(SURI_BUILD_COMMAND "Build the suri command, where its dependencies are installed" ON)
 option(SURI_BUILD_BENCHMARKS "Build the benchmarks" OFF)
 
-include(cmake/Development.cmake)
 enable_testing()
 add_subdirectory(example)
 if(SURI_BUILD_TESTS)
@@ -43,4 +48,7 @@ if(SURI_BUILD_COMMAND)
 endif()
 if(SURI_BUILD_BENCHMARKS AND EXISTS "${PROJECT_SOURCE_DIR}/benchmarks/CMakeLists.txt")
     add_subdirectory(benchmarks)
+endif()
+if(SURI_INSTALL)
+    include(cmake/Package.cmake)
 endif()

@@ -2,8 +2,6 @@
 
 set(SURI_SANITIZER "" CACHE STRING "Build Suri's own programs with a sanitizer: asan (with undefined) or tsan")
 option(SURI_HIP_ON_NVIDIA "Build Suri's own programs through the Hip trait on HIP's NVIDIA platform" OFF)
-option(SURI_QUICK_HOST_BUILD "Leave the host code of Suri's own programs unoptimised" OFF)
-set(SURI_EXAMPLES "" CACHE STRING "The examples to build, if not all")
 option(SURI_HIP_NEW_TARGETS "Compile Suri's own programs with HIP 5's headers and ROCm 6's device libraries" OFF)
 
 get_property(_suri_backend GLOBAL PROPERTY _suri_backend)
@@ -56,29 +54,6 @@ if(SURI_HIP_NEW_TARGETS)
     # See docs/compatibility.md. A later -O would undo it.
     add_compile_options($<$<COMPILE_LANGUAGE:HIP>:-fno-vectorize>)
 endif()
-
-# A test run spends most of its time optimising host code, which a GPU build hardly runs.
-if(SURI_QUICK_HOST_BUILD AND NOT SURI_BUILD_BENCHMARKS)
-    _suri_optimize_host(0)
-endif()
-
-set(SURI_HOST_BUILD "" CACHE PATH "Another build of these sources, whose host libraries this one links if it has them")
-
-# _suri_borrow(library)
-# Imports this directory's static library of that name from SURI_HOST_BUILD, if it is there, and keeps it up to date.
-function(_suri_borrow library)
-    file(RELATIVE_PATH folder "${PROJECT_BINARY_DIR}" "${CMAKE_CURRENT_BINARY_DIR}")
-    set(file "${SURI_HOST_BUILD}/${folder}/lib${library}.a")
-    if(NOT SURI_HOST_BUILD OR SURI_HOST_BUILD STREQUAL PROJECT_BINARY_DIR OR NOT EXISTS "${file}")
-        return()
-    endif()
-    # The terminal is a pool of one, so two builds never run in that folder at once.
-    add_custom_target(${library}_update COMMAND "${CMAKE_COMMAND}" --build "${SURI_HOST_BUILD}" --target ${library}
-                      BYPRODUCTS "${file}" USES_TERMINAL VERBATIM)
-    add_library(${library} STATIC IMPORTED GLOBAL)
-    set_target_properties(${library} PROPERTIES IMPORTED_LOCATION "${file}")
-    add_dependencies(${library} ${library}_update)
-endfunction()
 
 set(_suri_launcher "")
 if(SURI_SANITIZER)

@@ -6,6 +6,6 @@ if(NOT _suri_backend STREQUAL "cuda" OR NOT CMAKE_CUDA_COMPILER_VERSION VERSION_
 endif()
 
 find_path(_suri_hip_include hip/hip_runtime_api.h HINTS ENV ROCM_PATH PATH_SUFFIXES include REQUIRED)
-target_include_directories(_suri::runtime INTERFACE "${_suri_hip_include}")
-target_compile_definitions(_suri::runtime INTERFACE __HIP_PLATFORM_NVIDIA__)
-target_compile_options(_suri::runtime INTERFACE "SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/hip_on_nvidia.hpp\"")
+target_include_directories(_suri::vendor INTERFACE "${_suri_hip_include}")
+target_compile_definitions(_suri::vendor INTERFACE __HIP_PLATFORM_NVIDIA__)
+target_compile_options(_suri::vendor INTERFACE "SHELL:-include \"${CMAKE_CURRENT_LIST_DIR}/hip_on_nvidia.hpp\"")

@@ -1,4 +1,5 @@
-# The headers, a CMake package and a pkg-config file. All can be moved, and serve every back end and processor.
+# The headers, a CMake package with the runtime's sources, and a pkg-config file. All can be moved, and serve every back
+# end and processor.
 
 include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
@@ -6,6 +7,7 @@ include(GNUInstallDirs)
 set(_suri_package_dir "${CMAKE_INSTALL_DATADIR}/cmake/suri")
 
 install(DIRECTORY "${PROJECT_SOURCE_DIR}/include/suri" TYPE INCLUDE)
+install(DIRECTORY "${PROJECT_SOURCE_DIR}/src" DESTINATION "${_suri_package_dir}")
 install(TARGETS suri EXPORT suriTargets INCLUDES DESTINATION "${CMAKE_INSTALL_INCLUDEDIR}")
 install(EXPORT suriTargets NAMESPACE suri:: DESTINATION "${_suri_package_dir}")
 install(FILES "${PROJECT_SOURCE_DIR}/LICENSE" DESTINATION "${CMAKE_INSTALL_DATADIR}/doc/suri")
@@ -19,6 +21,7 @@ install(FILES "${PROJECT_BINARY_DIR}/suriConfigVersion.cmake"
               cmake/SuriBackend.cmake
               cmake/SuriCuda.cmake
               cmake/SuriHip.cmake
+              cmake/SuriRuntime.cmake
               cmake/hip-lang-config.cmake.in
         DESTINATION "${_suri_package_dir}")
 
@@ -27,14 +30,3 @@ file(RELATIVE_PATH _suri_pc_include "${CMAKE_INSTALL_PREFIX}" "${CMAKE_INSTALL_F
 string(REGEX REPLACE "/$" "" _suri_pc_to_prefix "${_suri_pc_to_prefix}")
 configure_file(cmake/suri.pc.in suri.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/suri.pc" DESTINATION "${CMAKE_INSTALL_DATADIR}/pkgconfig")
-
-if(PROJECT_IS_TOP_LEVEL)
-    set(CPACK_GENERATOR TGZ)
-    set(CPACK_PACKAGE_FILE_NAME "suri-${PROJECT_VERSION}-${CMAKE_SYSTEM_NAME}-${CMAKE_SYSTEM_PROCESSOR}")
-    set(CPACK_RESOURCE_FILE_LICENSE "${PROJECT_SOURCE_DIR}/LICENSE")
-    set(CPACK_SOURCE_GENERATOR TGZ)
-    set(CPACK_SOURCE_IGNORE_FILES /[.]git/ /build/ /node_modules/ "/[.][a-z_]*cache/")
-    set(CPACK_STRIP_FILES ON)
-    set(CPACK_VERBATIM_VARIABLES ON)
-    include(CPack)
-endif()

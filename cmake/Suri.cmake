@@ -6,6 +6,7 @@ cmake_policy(VERSION 3.25...4.1)
 include("${CMAKE_CURRENT_LIST_DIR}/SuriBackend.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SuriCuda.cmake")
 include("${CMAKE_CURRENT_LIST_DIR}/SuriHip.cmake")
+include("${CMAKE_CURRENT_LIST_DIR}/SuriRuntime.cmake")
 
 # suri_add_executable(name sources...)
 # Adds an executable whose sources are compiled for the back end.

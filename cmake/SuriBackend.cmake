@@ -1,4 +1,4 @@
-# Turns SURI_BACKEND into an enabled language and the target _suri::runtime, the vendor's runtime for host code.
+# Turns SURI_BACKEND into an enabled language and the target _suri::vendor, the vendor's runtime for host code.
 
 # Sets the global properties _suri_backend (cuda, hip or cpu) and _suri_language (CUDA, HIP or CXX).
 function(_suri_enable_backend)
@@ -11,7 +11,7 @@ function(_suri_enable_backend)
     endif()
     set_property(GLOBAL PROPERTY _suri_backend ${backend})
 
-    add_library(_suri::runtime INTERFACE IMPORTED)
+    add_library(_suri::vendor INTERFACE IMPORTED)
     if(backend STREQUAL "cuda")
         set_property(GLOBAL PROPERTY _suri_language CUDA)
         _suri_enable_cuda()

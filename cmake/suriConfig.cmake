@@ -17,4 +17,5 @@ endif()
 _suri_enable_backend()
 
 include("${CMAKE_CURRENT_LIST_DIR}/suriTargets.cmake")
-set_property(TARGET suri::suri APPEND PROPERTY INTERFACE_LINK_LIBRARIES _suri::runtime)
+get_target_property(_suri_headers suri::suri INTERFACE_INCLUDE_DIRECTORIES)
+_suri_link_runtime(suri::suri "${CMAKE_CURRENT_LIST_DIR}/src" "${_suri_headers}")

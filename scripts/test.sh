@@ -61,28 +61,18 @@ add_packages_of() {
     esac
 }
 
-# Where no GPU could run them, a whole test run shares the examples out between the GPU compilers, to save time.
-declare -A examples_without_gpu=(
-    [cuda]="saxpy;histogram;conjugate_gradient;cublas"
-    [hip]="saxpy;histogram;transpose;heat;breadth_first_search;multi_api"
-)
-declare -A device_file=([cuda]=/dev/nvidiactl [hip]=/dev/kfd)
-
 test_preset() {
-    local preset=$1 status=0 packages=() targets=(all) options=()
+    local preset=$1 status=0 packages=() targets=(all)
     add_packages_of "$preset"
     # Named, so that a page that was left out is a failure.
     [[ $preset != cpu ]] || targets+=(suri_page)
-    if ${whole_run:?} && [[ -n ${device_file[$preset]:-} && ! -e ${device_file[$preset]} ]]; then
-        options+=(-DSURI_EXAMPLES="${examples_without_gpu[$preset]}")
-    fi
 
     say "preset: $preset"
     if [[ $preset == cuda ]] && ! have_nvcc; then
         record cuda 0 0 1 "left out: no CUDA Toolkit was found"
     elif ! install_packages "${packages[@]}"; then
         record "$preset" 0 1 0 "packages are missing"
-    elif ! cmake --preset "$preset" --log-level=WARNING "${options[@]}"; then
+    elif ! cmake --preset "$preset" --log-level=WARNING; then
         record "$preset" 0 1 0 "does not configure"
     elif ! cmake --build --preset "$preset" --parallel "${jobs:?}" --target "${targets[@]}" -- -k 0; then
         record "$preset" 0 1 0 "does not build"
@@ -93,9 +83,7 @@ test_preset() {
 }
 
 run_tests() {
-    local whole_run=false
     if (($# == 0)); then
-        whole_run=true
         set -- lint cpu cuda hip asan tsan
     fi
     cd "${root:?}" || return

@@ -1,6 +1,5 @@
-// The README's first program, for timing the compiler. HEADER is <suri/suri.hpp> or <suri/cuda.hpp>.
-#include HEADER
-
+// The README's first program, for timing the compiler.
+#include <suri/suri.hpp>
 #include <vector>
 
 struct Saxpy {
@@ -9,15 +8,12 @@ struct Saxpy {
             y[i] += a * x[i];
     }
 };
-SURI_KERNEL_NAME(saxpy, Saxpy);
 
 int main() {
+    suri::Queue queue; // on the best device here, or the one that SURI_DEVICE names
     std::vector<float> const ones(1 << 20, 1.0f);
-    suri::dispatch([&](auto device) {
-        suri::Queue queue{device};
-        auto x = queue.upload(ones);
-        auto y = queue.upload(ones);
-        queue.launch(suri::over(y.size()), Saxpy{}, 2.0f, x, y);
-        std::vector<float> const result = queue.download(y);
-    });
+    auto x = queue.upload(ones);
+    auto y = queue.upload(ones);
+    queue.launch(suri::over(y.size()), Saxpy{}, 2.0f, x, y);
+    std::vector<float> const result = queue.download(y);
 }

@@ -1,7 +1,7 @@
-# test/rtc checks that run-time compilation builds for HIP, which spares that build this program.
-if(_suri_device STREQUAL "hip")
-    return()
+if(SURI_HIP_ON_NVIDIA)
+    return() # HIP's module calls need libcuda there, without which the program would not start.
 endif()
+
 _suri_add_example(${name})
 target_link_libraries(${name} PRIVATE suri::rtc)
 _suri_run_example(${name})

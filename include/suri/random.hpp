@@ -6,4 +6,4 @@
 #include <suri/suri.hpp>
 #endif
 
-#include <suri/algorithm/philox.hpp>
+#include <suri/random/philox.hpp>

@@ -6,4 +6,4 @@
 #include <suri/suri.hpp>
 #endif
 
-#include <suri/report/kernel_table.hpp>
+#include <suri/runtime/launch/kernel_table.hpp>

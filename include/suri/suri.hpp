@@ -3,4 +3,8 @@
 
 #include <suri/api/file_gpu.hpp>
 #include <suri/runtime/common.hpp>
-#include <suri/runtime/simulate.hpp>
+#include <suri/runtime/device/simulate.hpp>
+
+#if defined(SURI_DETAIL_HEADER_ONLY)
+#include <suri/api/cpu/cpu.ipp>
+#endif

@@ -1,7 +1,7 @@
 // error: has no API that this file can launch on
 // on: cpu
 
-#include <suri/runtime/dispatch.hpp>
+#include <suri/runtime/device/dispatch.hpp>
 
 void mistake() {
     suri::dispatch([](auto) {});

@@ -1,5 +1,7 @@
 #include "support/queued_work.hpp"
 
+#include <suri/runtime/device/device_state.hpp>
+
 #include <algorithm>
 #include <array>
 #include <random>
@@ -211,7 +213,8 @@ TEST_CASE("a queue of the CPU waits for an event of this API") {
 
 /// The test's device once more, as a second one with its own memory pool.
 inline Device<Api> twinDevice() {
-    static auto* const state = new detail::DeviceState<Api>{testDevice().index(), testDevice().properties()};
+    static auto* const state =
+        new detail::DeviceState{detail::apiTable<Api>(), testDevice().index(), testDevice().properties()};
     return detail::Access::make<Device<Api>>(state);
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/queued_work.hpp"
 
+#include <suri/runtime/device/device_state.hpp>
+
 #include <span>
 
 namespace suri::test::foreign_test {

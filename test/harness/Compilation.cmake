@@ -21,23 +21,25 @@ _suri_system_includes(boost_includes ${boost_directories})
 set(common -std=c++20 "-I${PROJECT_SOURCE_DIR}/include" ${boost_includes})
 set(parse_on_host "${CMAKE_CXX_COMPILER}" ${common} -fsyntax-only ${_suri_warnings} -Werror)
 
-# `bare` is the command line that a user types. `parse` is the quickest way to have the same compiler check a file.
+# `bare` is the command line that a user types. `parse` is the quickest way to have the same compiler check a file,
+# which is as CMake has it compiled.
+set(linked -DSURI_DETAIL_LINKS_RUNTIME)
 if(_suri_backend STREQUAL "cuda")
     set(bare "${CMAKE_CUDA_COMPILER}" ${common} -x cu)
-    set(parse ${bare} --extended-lambda -arch=compute_90 -c)
+    set(parse ${bare} ${linked} --extended-lambda -arch=compute_90 -c)
     set(strict -Werror all-warnings)
     _suri_system_includes(vendor_flags ${CMAKE_CUDA_TOOLKIT_INCLUDE_DIRECTORIES})
 elseif(_suri_backend STREQUAL "hip")
     _suri_find_hipcc(hipcc)
     set(bare "${hipcc}" ${common} --offload-arch=gfx90a)
     # One pass, or each error would be counted twice.
-    set(parse ${bare} --cuda-host-only -fsyntax-only -Wno-unused-command-line-argument -c)
+    set(parse ${bare} ${linked} --cuda-host-only -fsyntax-only -Wno-unused-command-line-argument -c)
     set(strict ${_suri_warnings} -Werror)
     _suri_system_includes(vendor_flags "${_suri_hip_include}")
     list(APPEND vendor_flags -D__HIP_PLATFORM_AMD__)
 else()
     set(bare "${CMAKE_CXX_COMPILER}" ${common})
-    set(parse ${bare} -fsyntax-only)
+    set(parse ${bare} ${linked} -fsyntax-only)
     set(strict ${_suri_warnings} -Werror)
 endif()
 
@@ -46,7 +48,7 @@ file(MAKE_DIRECTORY "${scratch}")
 
 # Each header compiles alone: a vendor's with that vendor's compiler, the others with the plain one.
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${PROJECT_SOURCE_DIR}/include/suri"
-     "${PROJECT_SOURCE_DIR}/include/suri/*.hpp")
+     "${PROJECT_SOURCE_DIR}/include/suri/*.[hi]pp")
 
 function(_suri_builds_of result header)
     if(header MATCHES "^(api/)?(cuda|hip)[/.]")
@@ -86,16 +88,6 @@ foreach(header IN LISTS headers)
     endif()
 endforeach()
 
-# g++ takes a precompiled header that it finds before the real one.
-if(_suri_backend STREQUAL "cpu" AND CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
-    file(MAKE_DIRECTORY "${scratch}/precompiled/suri")
-    file(CONFIGURE OUTPUT "${scratch}/precompiled/source.hpp" CONTENT "#include <suri/suri.hpp>\n")
-    _suri_add_check(compile_error/precompile ${bare} "${scratch}/precompiled/source.hpp"
-                    -o "${scratch}/precompiled/suri/suri.hpp.gch")
-    set_tests_properties(compile_error/precompile PROPERTIES FIXTURES_SETUP precompiled)
-    list(INSERT parse 1 "-I${scratch}/precompiled")
-endif()
-
 file(GLOB sources CONFIGURE_DEPENDS compile_error/*.cpp)
 foreach(source IN LISTS sources)
     set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS "${source}")
@@ -109,7 +101,6 @@ foreach(source IN LISTS sources)
     if(applies)
         _suri_add_check(compile_error/${name} bash "${harness}/compile_error.sh" "${source}"
                         ${parse} "-I${CMAKE_CURRENT_SOURCE_DIR}" -o "${scratch}/${name}.o")
-        set_tests_properties(compile_error/${name} PROPERTIES FIXTURES_REQUIRED precompiled)
     endif()
 endforeach()
 

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Usage: cmake_sources.sh CMAKE COMPILER
-# Configures small projects that give suri_target_sources each kind of source. Nothing of Suri's is compiled.
+# Configures small projects that give suri_target_sources each kind of source.
 set -euo pipefail
 
 cmake=$1 compiler=$2

@@ -27,7 +27,7 @@ unpack_archive() {
 # The files as they are now, whether committed or not.
 make_repository() {
     mkdir "$work/suri"
-    cp -r "$checkout"/{CMakeLists.txt,LICENSE,cmake,include} "$work/suri"
+    cp -r "$checkout"/{CMakeLists.txt,LICENSE,cmake,include,src} "$work/suri"
     git -C "$work/suri" init --quiet --initial-branch=main
     git -C "$work/suri" add .
     git -C "$work/suri" -c user.name=test -c user.email=test -c commit.gpgsign=false commit --quiet --message=Suri

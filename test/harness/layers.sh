@@ -4,7 +4,7 @@
 # a default capture.
 set -euo pipefail
 
-declare -A rank=([core]=1 [kernel]=2 [plan]=3 [api]=4 [runtime]=5 [algorithm]=6 [report]=6 [rtc]=6)
+declare -A rank=([core]=1 [kernel]=2 [support]=3 [plan]=4 [api]=5 [profile]=6 [runtime]=7 [algorithm]=8 [random]=8 [rtc]=8)
 vendor_header='^<(cuda|cub/|thrust/|cooperative_groups|driver_types|vector_types|nv|hip|roc|hsa/|CL/)'
 
 # Prints what is wrong, if anything, when a file of the folder $1 (empty for an entry header) includes $2.
@@ -23,8 +23,8 @@ problem() {
         echo "$layer/ may not include an entry header"
     elif [[ $layer == core || $layer == kernel ]]; then
         echo "$layer/ may include no standard, Boost or vendor header"
-    elif [[ $layer == plan && $header =~ $vendor_header ]]; then
-        echo "plan/ may include no vendor header"
+    elif [[ $layer =~ ^(support|plan|runtime)$ && $header =~ $vendor_header ]]; then
+        echo "$layer/ may include no vendor header"
     fi
 }
 

@@ -2,6 +2,8 @@
 
 #include "support/device.hpp"
 
+#include <suri/support/environment.hpp>
+
 #include <algorithm>
 #include <cstdlib>
 #include <numeric>

@@ -26,7 +26,7 @@ private:
 /// An API on a machine that lacks its driver.
 struct Absent : Mock {
     static constexpr char const* name = "absent";
-    static Status deviceCount(int&) { return 35; }
+    static Result deviceCount(int&) { return 35; }
 };
 
 template <class... Apis>

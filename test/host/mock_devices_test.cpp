@@ -4,6 +4,8 @@
 #include "support/mock_api.hpp"
 #include "support/queued_work.hpp"
 
+#include <suri/runtime/memory/staging_buffer.hpp>
+
 #include <optional>
 
 namespace suri::test::mock_devices_test {
@@ -20,21 +22,21 @@ inline std::map<void const*, Home> homes;
 /// A mock whose copies fail on the memory of any other device than the current one.
 template <class TApi>
 struct Strict : Mock { // NOLINT(bugprone-crtp-constructor-accessibility): a table, of which there are no objects.
-    static Status allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
-        Status const status = Mock::allocateInOrder(pool, stream, bytes, memory);
+    static Result allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
+        Result const status = Mock::allocateInOrder(pool, stream, bytes, memory);
         if (!failed(status))
             homes[memory] = {TApi::name, mock.currentDevice, static_cast<char*>(memory) + bytes};
         return status;
     }
 
-    static Status copy(Stream stream, void const* from, void* to, Index bytes) {
+    static Result copy(Stream stream, void const* from, void* to, Index bytes) {
         return reaches(mock.currentDevice, from) && reaches(mock.currentDevice, to)
                    ? Mock::copy(stream, from, to, bytes)
                    : 1;
     }
 
-    static Status copyBox(Stream stream, detail::BoxCopy const& box) {
-        Status status = 0;
+    static Result copyBox(Stream stream, detail::BoxCopy const& box) {
+        Result status = 0;
         for (Index slice = 0; slice < box.slices; ++slice)
             for (Index row = 0; row < box.rows && !failed(status); ++row)
                 status = copy(
@@ -56,7 +58,7 @@ struct Strict : Mock { // NOLINT(bugprone-crtp-constructor-accessibility): a tab
 struct Peers : Strict<Peers> {
     static constexpr char const* name = "peers";
 
-    static Status copyPeer(Stream stream, void const* from, int fromDevice, void* to, int toDevice, Index bytes) {
+    static Result copyPeer(Stream stream, void const* from, int fromDevice, void* to, int toDevice, Index bytes) {
         return reaches(fromDevice, from) && reaches(toDevice, to) ? Mock::copy(stream, from, to, bytes) : 1;
     }
 };
@@ -182,7 +184,7 @@ void checkBox(Vec<N> const& extent) {
 }
 
 TEST_CASE_METHOD(WithDevices, "boxes pass through the host whole, in one piece or in several") {
-    constexpr Index piece = detail::Relay::capacity / Index{sizeof(int)};
+    constexpr Index piece = detail::StagingBuffer::capacity / Index{sizeof(int)};
     checkBox(Vec{2, 3, 4});
     checkBox(Vec{2, 3, 2, 4});
     checkBox(Vec{5, piece / 4});

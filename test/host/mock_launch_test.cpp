@@ -23,8 +23,8 @@ TEST_CASE_METHOD(WithMock, "a cooperative kernel gets the cooperative launch, an
     queue.launch(WorkDiv{Vec{2, 3}, Vec{4, 5}}, Plain{});
     queue.launch(WorkDiv{2, 32}, Resident{});
     REQUIRE(mock.launches.size() == 2);
-    CHECK(mock.launches[0].shape.blocks == Vec{1, 2, 3});
-    CHECK(mock.launches[0].shape.threads == Vec{1, 4, 5});
+    CHECK(mock.launches[0].config.blocks == Vec{1, 2, 3});
+    CHECK(mock.launches[0].config.threads == Vec{1, 4, 5});
     CHECK_FALSE(mock.launches[0].cooperative);
     CHECK(mock.launches[1].cooperative);
 }
@@ -51,7 +51,7 @@ TEST_CASE_METHOD(WithMock, "512 threads of a kernel with 162 registers are refus
 
     queue.launch(over(1 << 20), Plain{});
     REQUIRE(mock.launches.size() == 1);
-    CHECK(mock.launches[0].shape.threads.product() <= 384);
+    CHECK(mock.launches[0].config.threads.product() <= 384);
 }
 
 TEST_CASE_METHOD(WithMock, "a block or grid that would fit in reverse is told the order of the axes") {
@@ -86,7 +86,7 @@ TEST_CASE_METHOD(WithMock, "on AMD an axis of 2^32 threads is refused, and over 
     queue.launch(WorkDiv{limit / 256 - 1, 256}, Plain{});
     queue.launch(over(4 * limit).perThread(1), Plain{});
     REQUIRE(mock.launches.size() == 2);
-    CHECK(mock.launches[1].shape.blocks[2] * mock.launches[1].shape.threads[2] < limit);
+    CHECK(mock.launches[1].config.blocks[2] * mock.launches[1].config.threads[2] < limit);
     CHECK_NOTHROW(Queue{newMockDevice()}.launch(WorkDiv{limit / 256, 256}, Plain{}));
 }
 
@@ -131,7 +131,7 @@ TEST_CASE_METHOD(WithMock, "large shared memory is opted in to once, before the 
     CHECK(mock.allowedDynamicBytes == 227 * 1024 - 1000);
     auto const first = [](char const* call) { return std::find(mock.calls.begin(), mock.calls.end(), call); };
     CHECK(first("allowDynamicShared") < first("blocksPerMultiprocessor"));
-    CHECK(mock.launches.at(1).shape.dynamicSharedBytes == 4);
+    CHECK(mock.launches.at(1).config.dynamicSharedBytes == 4);
 }
 
 TEST_CASE_METHOD(WithMock, "a warm launch asks the vendor nothing about the kernel") {
@@ -166,7 +166,7 @@ TEST_CASE_METHOD(WithMock, "a launch that the vendor refuses names the kernel an
 
 /// The limits of the hardware, checked apart from the library's validation.
 inline void checkRuns(MockLaunch const& launch, DeviceProperties const& device) {
-    auto const& [blocks, threads, bytes] = launch.shape;
+    auto const& [blocks, threads, bytes] = launch.config;
     long double total = 1;
     for (int axis = 0; axis < 3; ++axis) {
         REQUIRE((blocks[axis] >= 1 && blocks[axis] <= device.maxBlocksPerAxis[axis]));
@@ -246,7 +246,7 @@ TEST_CASE_METHOD(WithMock, "a plan that follows from a remembered one is what pl
     std::mt19937_64 random{7};
     for (char const* const architecture : {"sm_90", "gfx942", "cpu"}) {
         DeviceProperties properties = Mock::propertiesOf(architecture[0] == 'c' ? "sm_90" : architecture);
-        properties.architecture = architecture;
+        properties.traits.serialThreads = architecture[0] == 'c';
         auto const device = newMockDevice(properties);
         for (int round = 0; round < 100; ++round) {
             auto const plain = over(round % 10 == 5 ? 0 : someExtent<1>(random)[0] >> (round % 40));

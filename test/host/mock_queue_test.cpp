@@ -242,7 +242,7 @@ inline void runPassingWork(Queue<Mock> const& queue, Queue<Mock> const& elsewher
         queue.copy(from, to);
     }));
     queue.copy(from.subview({0, 0}, {2, 2}), to.subview({1, 1}, {2, 2}));
-    detail::Access::stateOf(queue)->scratch(100);
+    detail::ScratchLease{detail::Access::stateOf(queue), 100}.data();
     auto far = elsewhere.upload(to);
     queue.copy(far, from);
 }

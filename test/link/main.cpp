@@ -3,6 +3,8 @@
 
 #include <suri/report.hpp>
 
+#include <dlfcn.h>
+
 namespace {
 
 void expectAll(int expected, std::vector<int> const& values) {

@@ -1,6 +1,6 @@
 #include "support/device.hpp"
 
-#include <suri/rtc/system/process.hpp>
+#include <suri/support/process.hpp>
 
 #include <thread>
 

@@ -2,7 +2,7 @@
 
 // The `main` of a program whose first argument names one of its cases.
 
-#include <suri/plan/error.hpp>
+#include <suri/support/error.hpp>
 
 #include <cstdio>
 #include <initializer_list>

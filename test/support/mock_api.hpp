@@ -5,6 +5,7 @@
 #include "support/mock_gpu.hpp"
 
 #include <suri/api/vendor.hpp>
+#include <suri/runtime/device/device_state.hpp>
 
 #include <cstring>
 
@@ -17,9 +18,10 @@ struct MockKernel {
 
 struct Mock {
     static constexpr char const* name = "mock";
+    static constexpr char const* howToCompile = "Name the mock as the API of the queue.";
     static constexpr Index maxParameterBytes = 4096;
 
-    using Status = int;
+    using Result = int;
     using Context = int;
     using Stream = MockStream*;
     using Event = MockEvent*;
@@ -27,16 +29,16 @@ struct Mock {
     using Pool = MockGpu*;
     using Function = MockKernel const*;
 
-    static bool failed(Status status) { return status != 0; }
-    static Error error(Status status) { return detail::vendorError(status, "mockError", "the mock failed"); }
+    static bool failed(Result status) { return status != 0; }
+    static Error error(Result status) { return detail::vendorError(status, "mockError", "the mock failed"); }
 
     /// The second device is the best: the first is integrated, and the third is small.
-    static Status deviceCount(int& count) {
+    static Result deviceCount(int& count) {
         count = 3;
         return 0;
     }
 
-    static Status describe(int index, DeviceProperties& properties) {
+    static Result describe(int index, DeviceProperties& properties) {
         properties = propertiesOf("sm_90");
         properties.integrated = index == 0;
         properties.multiprocessors = 30 - 10 * index;
@@ -54,81 +56,81 @@ struct Mock {
         return properties;
     }
 
-    static Status deviceContext(int index, Context& context) {
+    static Result deviceContext(int index, Context& context) {
         return mock.call("deviceContext", [&] { context = index; });
     }
 
-    static Status getContext(Context& context) {
+    static Result getContext(Context& context) {
         return mock.call("getContext", [&] { context = mock.currentDevice; });
     }
 
-    static Status setContext(Context context) {
+    static Result setContext(Context context) {
         return mock.call("setContext", [&] { mock.currentDevice = context; });
     }
 
-    static Status createStream(Stream& stream) { return create("createStream", mock.streams, stream); }
+    static Result createStream(Stream& stream) { return create("createStream", mock.streams, stream); }
 
-    static Status destroyStream(Stream) {
+    static Result destroyStream(Stream) {
         return mock.call("destroyStream", [] { --mock.liveObjects; });
     }
 
-    static Status waitForStream(Stream stream) {
+    static Result waitForStream(Stream stream) {
         return mock.call("waitForStream", [&] { stream->runUpTo(stream->work.size()); });
     }
 
     static bool waitsByEvent() { return true; }
 
-    static Status streamWaitForEvent(Stream stream, Event event) {
+    static Result streamWaitForEvent(Stream stream, Event event) {
         return enqueue("streamWaitForEvent", stream, [point = *event] { point.stream->runUpTo(point.position); });
     }
 
-    static Status call(Stream stream, detail::HostCall* call) {
+    static Result call(Stream stream, detail::HostCall* call) {
         return enqueue("call", stream, [call] { call->run(call); });
     }
 
-    static Status createEvent(Event& event, bool) { return create("createEvent", mock.events, event); }
+    static Result createEvent(Event& event, bool) { return create("createEvent", mock.events, event); }
 
-    static Status destroyEvent(Event) {
+    static Result destroyEvent(Event) {
         return mock.call("destroyEvent", [] { --mock.liveObjects; });
     }
 
-    static Status record(Event event, Stream stream) {
+    static Result record(Event event, Stream stream) {
         return mock.call("record", [&] { *event = {stream, stream->work.size()}; });
     }
 
-    static Status waitForEvent(Event event) {
+    static Result waitForEvent(Event event) {
         return mock.call("waitForEvent", [&] { event->stream->runUpTo(event->position); });
     }
 
-    static Status eventIsDone(Event event, bool& done) {
+    static Result eventIsDone(Event event, bool& done) {
         return mock.call("eventIsDone", [&] { done = event->stream->done >= event->position; });
     }
 
-    static Status elapsed(Event, Event, float&) { return mock.call("elapsed"); }
+    static Result elapsed(Event, Event, float&) { return mock.call("elapsed"); }
 
-    static Status createPool(int, Pool& pool) {
+    static Result createPool(int, Pool& pool) {
         return mock.call("createPool", [&] { pool = mock.pools ? &mock : nullptr; });
     }
 
-    static Status allocateInOrder(Pool, Stream, Index bytes, void*& memory) {
+    static Result allocateInOrder(Pool, Stream, Index bytes, void*& memory) {
         return mock.call("allocateInOrder", [&] { memory = mock.allocate(bytes); });
     }
 
-    static Status trimPool(Pool) { return mock.call("trimPool"); }
+    static Result trimPool(Pool) { return mock.call("trimPool"); }
 
-    static Status freeInOrder(Stream stream, void* memory) {
+    static Result freeInOrder(Stream stream, void* memory) {
         return enqueue("freeInOrder", stream, [memory] { mock.free(memory); });
     }
 
-    static Status allocate(DeviceProperties const&, detail::Memory, Index bytes, void*& memory) {
+    static Result allocate(DeviceProperties const&, detail::Memory, Index bytes, void*& memory) {
         return mock.call("allocate", [&] { memory = mock.allocate(bytes); });
     }
 
-    static Status free(detail::Memory, void* memory) {
+    static Result free(detail::Memory, void* memory) {
         return mock.call("free", [&] { mock.free(memory); });
     }
 
-    static Status copy(Stream stream, void const* from, void* to, Index bytes) {
+    static Result copy(Stream stream, void const* from, void* to, Index bytes) {
         return enqueue("copy", stream, [=] {
             mock.use(from);
             mock.use(to);
@@ -136,29 +138,29 @@ struct Mock {
         });
     }
 
-    static Status copyBox(Stream, detail::BoxCopy const&) { return mock.call("copyBox"); }
+    static Result copyBox(Stream, detail::BoxCopy const&) { return mock.call("copyBox"); }
 
-    static Status zero(Stream, void*, Index) { return mock.call("zero"); }
+    static Result zero(Stream, void*, Index) { return mock.call("zero"); }
 
     // Captured work stays in the recorder's stream; a graph is only counted.
-    static Status beginCapture(Stream) { return mock.call("beginCapture"); }
+    static Result beginCapture(Stream) { return mock.call("beginCapture"); }
 
-    static Status endCapture(Stream, Graph& graph) {
+    static Result endCapture(Stream, Graph& graph) {
         return mock.call("endCapture", [&] {
             graph = &mock;
             ++mock.liveObjects;
         });
     }
 
-    static Status launchGraph(Graph, Stream stream) {
+    static Result launchGraph(Graph, Stream stream) {
         return enqueue("launchGraph", stream, [] {});
     }
 
-    static Status destroyGraph(Graph) {
+    static Result destroyGraph(Graph) {
         return mock.call("destroyGraph", [] { --mock.liveObjects; });
     }
 
-    static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
+    static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {
         return mock.call("load", [&] {
             function = static_cast<Function>(entry);
@@ -167,49 +169,50 @@ struct Mock {
         });
     }
 
-    static Status allowDynamicShared(Function function, Index bytes) {
+    static Result allowDynamicShared(Function function, Index bytes) {
         return mock.call("allowDynamicShared", [&] {
             mock.allowedDynamicBytes = bytes;
             mock.queried.push_back(function);
         });
     }
 
-    static Status blocksPerMultiprocessor(Function function, int, Index, int& blocks) {
+    static Result blocksPerMultiprocessor(Function function, int, Index, int& blocks) {
         return mock.call("blocksPerMultiprocessor", [&] {
             blocks = mock.blocksPerMultiprocessor;
             mock.queried.push_back(function);
         });
     }
 
-    static Status launch(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return start(function, stream, shape, parameters, false);
+    static Result launch(Function function, Stream stream, detail::LaunchConfig const& config, void** parameters) {
+        return start(function, stream, config, parameters, false);
     }
 
-    static Status launchCooperative(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return start(function, stream, shape, parameters, true);
+    static Result launchCooperative(Function function, Stream stream, detail::LaunchConfig const& config,
+                                    void** parameters) {
+        return start(function, stream, config, parameters, true);
     }
 
 private:
     template <class T>
-    static Status create(char const* call, std::vector<std::unique_ptr<T>>& owners, T*& object) {
+    static Result create(char const* call, std::vector<std::unique_ptr<T>>& owners, T*& object) {
         return mock.call(call, [&] {
             object = owners.emplace_back(std::make_unique<T>()).get();
             ++mock.liveObjects;
         });
     }
 
-    static Status enqueue(char const* call, Stream stream, std::function<void()> const& work) {
+    static Result enqueue(char const* call, Stream stream, std::function<void()> const& work) {
         return mock.call(call, [&] { stream->work.push_back(work); });
     }
 
-    static Status start(Function function, Stream stream, detail::Shape const& shape, void** parameters,
+    static Result start(Function function, Stream stream, detail::LaunchConfig const& config, void** parameters,
                         bool cooperative) {
-        Status const status = enqueue("launch", stream, [views = function->viewsOf(parameters)] {
+        Result const status = enqueue("launch", stream, [views = function->viewsOf(parameters)] {
             for (void const* first : views)
                 mock.use(first);
         });
         if (!failed(status))
-            mock.launches.push_back({function, shape, cooperative, mock.currentDevice});
+            mock.launches.push_back({function, config, cooperative, mock.currentDevice});
         return status;
     }
 };
@@ -219,8 +222,8 @@ static_assert(detail::Api<Mock> && detail::Pooling<Mock>);
 /// A device that has never been opened, and on which no kernel has been loaded.
 inline Device<Mock> newMockDevice(DeviceProperties const& properties = Mock::propertiesOf("sm_90"), int index = 0) {
     // Like real devices they live as long as the process.
-    static auto* const states = new std::vector<detail::DeviceState<Mock>*>;
-    states->push_back(new detail::DeviceState<Mock>{index, properties});
+    static auto* const states = new std::vector<detail::DeviceState*>;
+    states->push_back(new detail::DeviceState{detail::apiTable<Mock>(), index, properties});
     return detail::Access::make<Device<Mock>>(states->back());
 }
 

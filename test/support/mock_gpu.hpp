@@ -31,7 +31,7 @@ struct MockEvent {
 
 struct MockLaunch {
     void const* function;
-    detail::Shape shape;
+    detail::LaunchConfig config;
     bool cooperative;
     int device;
 };

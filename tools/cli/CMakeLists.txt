@@ -20,22 +20,19 @@ if(CMAKE_CXX_FLAGS_RELEASE MATCHES "^-O[23]")
     _suri_optimize_host(1)
 endif()
 
-_suri_borrow(suri_cli_host)
-if(NOT TARGET suri_cli_host)
-    file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp input/*.cpp output/*.cpp)
-    add_library(suri_cli_host STATIC main.cpp files.cpp opencl.cpp ${sources})
-    target_compile_features(suri_cli_host PUBLIC cxx_std_20)
-    target_compile_definitions(suri_cli_host PRIVATE SURI_CLI_VERSION="${PROJECT_VERSION}")
-    target_include_directories(suri_cli_host PUBLIC . "${PROJECT_SOURCE_DIR}/include")
-    target_link_libraries(suri_cli_host PUBLIC fmt::fmt-header-only
-                          PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json suri::rtc)
+file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp input/*.cpp output/*.cpp)
+add_library(suri_cli_host STATIC main.cpp files.cpp opencl.cpp ${sources})
+target_compile_features(suri_cli_host PUBLIC cxx_std_20)
+target_compile_definitions(suri_cli_host PRIVATE SURI_CLI_VERSION="${PROJECT_VERSION}")
+target_include_directories(suri_cli_host PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_link_libraries(suri_cli_host PUBLIC fmt::fmt-header-only
+                      PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json suri::rtc)
 
-    # The libraries' templates are most of the compiler's work. So nlohmann-json and fmt are compiled once for all
-    # files; and those with CLI11 and the run-time compiler, which do little, are not optimised at all.
-    set_target_properties(suri_cli_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
-        UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
-    set_source_files_properties(main.cpp opencl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
-endif()
+# The libraries' templates are most of the compiler's work. So nlohmann-json and fmt are compiled once for all files;
+# and those with CLI11 and the run-time compiler, which do little, are not optimised at all.
+set_target_properties(suri_cli_host PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0
+    UNITY_BUILD_CODE_BEFORE_INCLUDE "// NOLINTNEXTLINE(bugprone-suspicious-include)")
+set_source_files_properties(main.cpp opencl.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS -O0)
 
 add_executable(suri_cli page.cpp)
 suri_target_sources(suri_cli devices.cpp)

@@ -25,7 +25,7 @@ void greetFrom(int index, bool print) {
 }
 
 template <detail::Api... Apis>
-std::vector<FoundApi> findEach(detail::mp_list<Apis...>) {
+std::vector<FoundApi> findEach(detail::ApiList<Apis...>) {
     return {findApi<Apis>(greetFrom<Apis>)...};
 }
 

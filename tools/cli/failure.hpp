@@ -1,6 +1,8 @@
 // The two ways in which a command gives up.
 #pragma once
 
+#include <suri/support/error.hpp>
+
 #include <fmt/core.h>
 
 #include <stdexcept>
@@ -12,8 +14,8 @@ inline constexpr int failureStatus = 1;
 inline constexpr int usageStatus = 2;
 
 /// The command line made sense, and the work could not be done.
-struct Failure : std::runtime_error {
-    using std::runtime_error::runtime_error;
+struct Failure : Error {
+    explicit Failure(std::string const& message) : Error{ErrorKind::invalidArgument, message} {}
 };
 
 /// The command line made no sense.

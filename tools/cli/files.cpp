@@ -3,7 +3,7 @@
 #include "failure.hpp"
 #include "output/terminal.hpp"
 
-#include <suri/rtc/system/descriptor.hpp>
+#include <suri/support/descriptor.hpp>
 
 #include <cerrno>
 #include <cstdlib>

@@ -4,6 +4,7 @@
 #include "devices.hpp"
 
 #include <suri/runtime/common.hpp>
+#include <suri/runtime/device/device_list.hpp>
 
 #include <optional>
 #include <stdexcept>
@@ -26,7 +27,7 @@ void runGreeting(Device<TApi> const& device, Kernel const& kernel, bool print) {
 
 template <detail::Api TApi>
 FoundApi findApi(FoundApi::Test test) {
-    FoundApi api{TApi::name, {}, detail::DeviceList<TApi>::get().whyNone, test};
+    FoundApi api{TApi::name, {}, detail::DeviceList::of(detail::apiTable<TApi>()).whyNone, test};
     for (Device<TApi> const& device : devices<TApi>())
         api.devices.push_back(device.properties());
     return api;

@@ -1,15 +1,16 @@
 // What the command knows of a program's kernels, from a report or from a binary.
 #pragma once
 
-#include <suri/plan/limits.hpp>
-#include <suri/report/table.hpp>
+#include <suri/profile/kernel_table.hpp>
+#include <suri/profile/report_json.hpp>
 
 #include <cstddef>
 
 namespace suri::cli {
 
-inline constexpr char const* reportFormat = "suri-report";
-inline constexpr int reportVersion = 1;
+using detail::reportFormat;
+using detail::reportVersion;
+
 inline constexpr std::size_t maxReportBytes = std::size_t{64} << 20;
 inline constexpr int maxReportDepth = 32;
 

@@ -10,15 +10,15 @@
 namespace suri {
 namespace detail {
 
-template <class Tiling, class T>
+template <class Policy, class T>
 struct CopyIf {
-    static constexpr int threads = threadsPerTile<Tiling, T>;
-    static constexpr int rows = itemsPerTile<Tiling, T> / threads;
+    static constexpr int threads = threadsPerTile<Policy, T>;
+    static constexpr int rows = itemsPerTile<Policy, T> / threads;
 
     static constexpr Vec block{threads};
-    static constexpr int minBlocksPerMultiprocessor = Tiling::minBlocks;
+    static constexpr int minBlocksPerMultiprocessor = Policy::minBlocks;
 
-    using Tiles = LookBack<Index, threads, Tiling::ordersMemory>;
+    using Tiles = LookBack<Index, threads, Policy::ordersMemory>;
 
     struct Shared {
         typename Tiles::Shared tiles;
@@ -103,10 +103,10 @@ private:
     };
 };
 
-template <class Tiling, class TApi, class In, class Out, class Predicate, class Count>
+template <class Policy, class TApi, class In, class Out, class Predicate, class Count>
 void launchCopyIf(Queue<TApi> const& queue, In const& in, Out const& out, Predicate const& predicate,
                   Count const& count) {
-    using Kernel = CopyIf<Tiling, typename Out::Element>;
+    using Kernel = CopyIf<Policy, typename Out::Element>;
     Index const tiles = suri::max(ceilDiv(in.size(), Kernel::threads * Kernel::rows), 1);
     launchOverTiles<typename Kernel::Tiles>(queue, tiles, Kernel{}, in, out, predicate, count);
 }
@@ -115,7 +115,8 @@ void launchCopyIf(Queue<TApi> const& queue, In const& in, Out const& out, Predic
 
 /// Copies the elements for which `predicate` holds to the front of `out`, in their order, and leaves their number in
 /// the one Index of `count`. `out` must have room for all of `in`, and may be `in`.
-template <class TApi, detail::Viewable In, detail::Writable Out, class Predicate, detail::Writable Count>
+template <class TApi, detail::Viewable In, detail::Writable Out, class Predicate, detail::Writable Count,
+          class Apis = detail::LaunchApis<TApi, In>>
 void copyIf(Queue<TApi> const& queue, In&& in, Out&& out, Predicate const& predicate, Count&& count) {
     static_assert(std::is_same_v<detail::ElementIn<In>, detail::ElementIn<Out>>,
                   "suri::copyIf reads and writes one element type");
@@ -131,13 +132,13 @@ void copyIf(Queue<TApi> const& queue, In&& in, Out&& out, Predicate const& predi
     detail::requireApart(name, from, to, detail::InPlace::allowed);
     detail::requireApart(name, from, total, detail::InPlace::refused);
     detail::requireApart(name, to, total, detail::InPlace::refused);
-    detail::withTiling(queue, [&queue, &from, &to, &predicate, &total]<class Tiling>(Tiling) {
-        detail::launchCopyIf<Tiling>(queue, from, to, predicate, total);
+    detail::withPolicy(name, queue, Apis{}, [&from, &to, &predicate, &total]<class Policy>(auto const& typed, Policy) {
+        detail::launchCopyIf<Policy>(typed, from, to, predicate, total);
     });
 }
 
 /// The same, which waits and returns the number.
-template <class TApi, detail::Viewable In, detail::Writable Out, class Predicate>
+template <class TApi, detail::Viewable In, detail::Writable Out, class Predicate, class = detail::LaunchApis<TApi, In>>
 Index copyIf(Queue<TApi> const& queue, In&& in, Out&& out, Predicate const& predicate) {
     return detail::awaitResult<Index>(
         queue, [&queue, &in, &out, &predicate](auto& count) { suri::copyIf(queue, in, out, predicate, count); });

@@ -1,19 +1,20 @@
 // One pass over tiles, in which each learns the total of all tiles before it.
 //
-// The usual decoupled look-back stops at whichever prefix happens to be ready, so its rounding differs from run to run.
-// Here the sum has a fixed shape. Tiles form groups of 32 and groups form spans of 32, and what precedes a tile is
+// Decoupled look-back (Merrill and Garland, 2016) stops at whichever prefix happens to be ready, so its rounding
+// differs from run to run. Here the sum has a fixed shape. Tiles form groups of 32 and groups form spans of 32, and
+// what precedes a tile is
 //
 //     the prefix up to its span  +  the earlier groups of its span  +  the earlier tiles of its group.
 //
-// Three warps fetch these at once. The last tile of a group posts the group's total, which needs only the group's own
-// tiles, so the only chain of waits runs from span to span: one link in 1024 tiles. A short pass,
-// with no more groups than a block has warps, posts no group's total: each warp adds up the tiles of one group itself.
+// Three warps fetch these at once. The last tile of a group publishes the group's total, which needs only the group's
+// own tiles, so the only chain of waits runs from span to span: one link in 1024 tiles. A short pass, with no more
+// groups than a block has warps, publishes no group's total: each warp adds up the tiles of one group itself.
 //
 // Waiting for the slowest of hundreds of earlier loads would leave the memory idle. So a block has two tiles under way:
-// it parks one in shared memory, reads and posts the next, and only then asks what came before the first.
+// it parks one in shared memory, reads and publishes the next, and only then asks what came before the first.
 #pragma once
 
-#include <suri/algorithm/board.hpp>
+#include <suri/algorithm/tile_state.hpp>
 #include <suri/kernel/warp.hpp>
 
 namespace suri::detail {
@@ -31,12 +32,12 @@ public:
     };
 
     static constexpr Index scratchBytes(Index tiles) {
-        return Board<T, ordersMemory>::bytesFor(tiles + tiles / fanOut + tiles / fanOut / fanOut);
+        return TileState<T, ordersMemory>::bytesFor(tiles + tiles / fanOut + tiles / fanOut / fanOut);
     }
 
-    /// With fewer blocks than tiles, each block draws until it gets a ticket past the end.
+    /// With fewer blocks than tiles, each block takes IDs until it gets one past the end.
     LookBack(void* scratch, Index tiles, Index blocks)
-        : board_{scratch, blocks == tiles ? tiles : tiles + blocks}, tiles_{static_cast<unsigned>(tiles)} {}
+        : state_{scratch, blocks == tiles ? tiles : tiles + blocks}, tiles_{static_cast<unsigned>(tiles)} {}
 
     /// Has the block do its tiles. `read(tile)` gives the total of the calling warp's part, in all its lanes. `park()`
     /// moves what was read to shared memory. `write(tile, before)` gets the total of everything before the warp's part,
@@ -44,22 +45,22 @@ public:
     template <class Acc, class Op, class Read, class Park, class Write>
     SURI_FN SURI_DETAIL_INLINE void run(Acc const& acc, Shared& shared, Op const& op, Read const& read,
                                         Park const& park, Write const& write) const {
-        bool const draws = acc.block.rank() == 0 && tiles_ > 1;
+        bool const leader = acc.block.rank() == 0 && tiles_ > 1;
         bool const repeats = acc.grid.blocks() != tiles_;
-        Ticket drawn = draws ? board_.draw() : Ticket{};
-        Ticket parked{tiles_, 0};
+        TileId taken = leader ? state_.nextTileId() : TileId{};
+        TileId parked{tiles_, 0};
         for (int turn = 0;; turn ^= 1) {
-            Ticket const next = acc.block.broadcast(draws ? board_.settle(drawn) : drawn, 0);
+            TileId const next = acc.block.broadcast(leader ? state_.resetIfLast(taken) : taken, 0);
             if (next.number < tiles_)
-                post(acc, shared.warpTotals[turn], next, read(Index{next.number}), op);
-            drawn = {tiles_, 0};
+                publish(acc, shared.warpTotals[turn], next, read(Index{next.number}), op);
+            taken = {tiles_, 0};
 
             bool const waiting = parked.number < tiles_;
             Maybe<T> const before =
                 waiting ? precede(acc, shared, shared.warpTotals[turn ^ 1], parked, op) : Maybe<T>{};
-            // The stores hide the ticket's latency. Drawn any earlier, it would keep later tiles waiting.
-            if (draws && repeats && next.number < tiles_)
-                drawn = board_.draw();
+            // The stores hide the counter's latency. Taken any earlier, it would keep later tiles waiting.
+            if (leader && repeats && next.number < tiles_)
+                taken = state_.nextTileId();
             if (waiting)
                 write(Index{parked.number}, before);
             if (next.number >= tiles_)
@@ -98,41 +99,41 @@ private:
     }
 
     template <class Acc, class Op>
-    SURI_FN SURI_DETAIL_INLINE void post(Acc const& acc, Storage<T>* warpTotals, Ticket ticket, T const& warpTotal,
-                                         Op const& op) const {
+    SURI_FN SURI_DETAIL_INLINE void publish(Acc const& acc, Storage<T>* warpTotals, TileId id, T const& warpTotal,
+                                            Op const& op) const {
         if (acc.warp.rank() == 0)
             warpTotals[warpOf(acc)].get() = warpTotal;
         acc.block.sync();
         // The last tile is nobody's predecessor.
-        if (warpOf(acc) != warpsOf(acc) - 1 || ticket.number + 1 == tiles_)
+        if (warpOf(acc) != warpsOf(acc) - 1 || id.number + 1 == tiles_)
             return;
 
-        auto const postAt = [this, &acc, &ticket](Index slot, T const& value) {
+        auto const publishAt = [this, &acc, &id](Index slot, T const& value) {
             if (acc.warp.rank() == 0)
-                board_.post(slot, value, ticket.epoch);
+                state_.publish(slot, value, id.epoch);
         };
         T total = *firstWarps(acc, warpTotals, maxWarps, op);
-        postAt(ticket.number, total);
+        publishAt(id.number, total);
         // Closing a group or a span now, not with this tile's own look-back, has it ready by the time others ask.
-        if ((ticket.number + 1) % fanOut != 0 || isShort(acc))
+        if ((id.number + 1) % fanOut != 0 || isShort(acc))
             return;
-        total = fetch(acc, ticket, 0, op).then(total, op);
-        postAt(firstGroupSlot() + ticket.number / fanOut, total);
-        if ((ticket.number + 1) % (fanOut * fanOut) != 0)
+        total = fetch(acc, id, 0, op).then(total, op);
+        publishAt(firstGroupSlot() + id.number / fanOut, total);
+        if ((id.number + 1) % (fanOut * fanOut) != 0)
             return;
         for (int part = 1; part < levels; ++part)
-            total = fetch(acc, ticket, part, op).then(total, op);
-        postAt(firstSpanSlot() + ticket.number / (fanOut * fanOut), total);
+            total = fetch(acc, id, part, op).then(total, op);
+        publishAt(firstSpanSlot() + id.number / (fanOut * fanOut), total);
     }
 
     template <class Acc, class Op>
-    SURI_FN SURI_DETAIL_INLINE Maybe<T> precede(Acc const& acc, Shared& shared, Storage<T>* warpTotals, Ticket ticket,
+    SURI_FN SURI_DETAIL_INLINE Maybe<T> precede(Acc const& acc, Shared& shared, Storage<T>* warpTotals, TileId id,
                                                 Op const& op) const {
         Maybe<T> before;
         if (tiles_ > 1) {
-            int const parts = isShort(acc) ? static_cast<int>(ticket.number / fanOut) + 1 : levels;
+            int const parts = isShort(acc) ? static_cast<int>(id.number / fanOut) + 1 : levels;
             for (int part = warpOf(acc); part < parts; part += warpsOf(acc)) {
-                Maybe<T> const fetched = fetch(acc, ticket, part, op);
+                Maybe<T> const fetched = fetch(acc, id, part, op);
                 if (acc.warp.rank() == 0)
                     shared.before[part].get() = fetched;
             }
@@ -144,14 +145,14 @@ private:
         return before;
     }
 
-    /// One warp fetches one part, counted backwards: 0 for the tiles of the ticket's group; then 1 for the groups and 2
+    /// One warp fetches one part, counted backwards: 0 for the tiles of the tile's group; then 1 for the groups and 2
     /// for the prefix up to the span, or in a short pass one for the tiles of each earlier group.
     template <class Acc, class Op>
-    SURI_FN SURI_DETAIL_INLINE Maybe<T> fetch(Acc const& acc, Ticket ticket, int part, Op const& op) const {
-        Index const group = ticket.number / fanOut;
+    SURI_FN SURI_DETAIL_INLINE Maybe<T> fetch(Acc const& acc, TileId id, int part, Op const& op) const {
+        Index const group = id.number / fanOut;
         Index const span = group / fanOut;
-        Index end = ticket.number;
-        Index count = ticket.number % fanOut;
+        Index end = id.number;
+        Index count = id.number % fanOut;
         if (part > 0 && isShort(acc)) {
             end = (group - part + 1) * fanOut;
             count = fanOut;
@@ -162,15 +163,15 @@ private:
 
         int const run = (fanOut + acc.warp.size() - 1) / acc.warp.size();
         int const skipped = acc.warp.rank() * run;
-        Maybe<T> const own = board_.template collect<1>(
-            end - count + skipped, suri::min(run, static_cast<int>(count) - skipped), ticket.epoch, op);
+        Maybe<T> const own = state_.template collect<1>(
+            end - count + skipped, suri::min(run, static_cast<int>(count) - skipped), id.epoch, op);
         return acc.warp.reduce(own, OnMaybes<Op>{op});
     }
 
     SURI_FN SURI_DETAIL_INLINE Index firstGroupSlot() const { return tiles_; }
     SURI_FN SURI_DETAIL_INLINE Index firstSpanSlot() const { return firstGroupSlot() + tiles_ / fanOut; }
 
-    Board<T, ordersMemory> board_;
+    TileState<T, ordersMemory> state_;
     unsigned tiles_;
 };
 

@@ -6,7 +6,7 @@
 namespace suri::detail {
 
 /// A T that is assigned before it is read.
-template <Plain T>
+template <TriviallyCopyable T>
 union Uninitialized {
     SURI_FN Uninitialized() {} // NOLINT(modernize-use-equals-default): that would be deleted for some T.
 
@@ -14,7 +14,7 @@ union Uninitialized {
 };
 
 /// Some values combined, or none.
-template <Plain T>
+template <TriviallyCopyable T>
 struct Maybe {
     // The bytes of none are zero, since collectives move them all the same.
     SURI_FN SURI_DETAIL_INLINE Maybe() { __builtin_memset(static_cast<void*>(&held), 0, sizeof held); }

@@ -1,8 +1,9 @@
 // The checks and choices that all algorithms make on the host.
 #pragma once
 
-#include <suri/algorithm/tiling.hpp>
-#include <suri/runtime/alloc.hpp>
+#include <suri/algorithm/policy.hpp>
+#include <suri/plan/extents.hpp>
+#include <suri/runtime/queue/alloc.hpp>
 
 namespace suri::detail {
 
@@ -79,31 +80,41 @@ void requireOneElement(char const* algorithm, View<T> const& result) {
                {algorithm, " leaves one value, and was given ", result.size(), " elements for it. Use a subview."});
 }
 
-/// Calls `launch(memory)` with the queue's board, of at least `bytes`.
-template <class TApi, class Launch>
-void withScratch(Queue<TApi> const& queue, Index bytes, Launch const& launch) {
-    QueueState<TApi>& state = Access::stateOf(queue)->current();
-    Lock const turn{state.scratchTurn, std::is_same_v<TApi, Cpu> && !insideHostFunction};
-    launch(state.scratch(bytes)->data());
+/// Calls `function(typedQueue, policy)`, with the queue's true API among `Apis` and the policy for its device. So each
+/// policy's kernels are compiled only for the API that runs them.
+template <class TApi, class First, class... Rest, class Function>
+void withPolicy(char const* algorithm, Queue<TApi> const& queue, ApiList<First, Rest...>, Function const& function) {
+    if constexpr (isSame<TApi, Any>) {
+        DeviceState const& device = *Access::stateOf(queue.device());
+        if (isOf<First>(device))
+            detail::withPolicy(algorithm, Access::make<Queue<First>>(Access::stateOf(queue)), ApiList<First>{},
+                               function);
+        else if constexpr (sizeof...(Rest) > 0)
+            detail::withPolicy(algorithm, queue, ApiList<Rest...>{}, function);
+        else
+            refuseWithoutCode(algorithm, device);
+    } else if constexpr (isSame<TApi, Cuda>) {
+        function(queue, NvidiaPolicy{});
+    } else if constexpr (!isSame<TApi, Cpu>) {
+        function(queue, AmdPolicy{});
+    } else if (queue.device().properties().simulated) {
+        function(queue, SimulatedPolicy{});
+    } else {
+        function(queue, CpuPolicy{});
+    }
 }
 
-/// Calls `function(tiling)` with the tiling for the queue's device.
+/// A user's compile error lands here.
 template <class TApi, class Function>
-void withTiling(Queue<TApi> const& queue, Function const& function) {
-    if constexpr (std::is_same_v<TApi, Cuda>)
-        function(NvidiaTiling{});
-    else if constexpr (!std::is_same_v<TApi, Cpu>)
-        function(AmdTiling{});
-    else if (queue.device().properties().simulated)
-        function(SimulatedTiling{});
-    else
-        function(CpuTiling{});
+void withPolicy(char const*, Queue<TApi> const&, ApiList<>, Function const&) {
+    static_assert(sizeof(Function) == 0,
+                  "this file cannot launch on any API: include <suri/suri.hpp>, or compile it with nvcc or hipcc");
 }
 
 /// Runs `algorithm(result)` on a buffer of one T, and waits for that.
 template <class T, class TApi, class Algorithm>
 T awaitResult(Queue<TApi> const& queue, Algorithm const& algorithm) {
-    Access::stateOf(queue)->current().requireLive("return an algorithm's result, rather than leave it in a buffer,");
+    requireLive(Access::stateOf(queue), "return an algorithm's result, rather than leave it in a buffer,");
     auto result = suri::alloc<T>(queue, 1);
     algorithm(result);
     return queue.download(result)[0];
@@ -114,20 +125,13 @@ template <class TLookBack, class TApi, class Kernel, class... Args>
 void launchOverTiles(Queue<TApi> const& queue, Index tiles, Kernel const& kernel, Args const&... args) {
     Index blocks = tiles;
     if (tiles > queue.device().properties().multiprocessors) {
-        // Only this figure is wanted, not a whole plan. The launch reports any problem.
-        auto const resident = [](auto const& prepared) {
-            Shape const& shape = prepared.planned.shape;
-            return prepared.planned.problem
-                       ? 1
-                       : prepared.subject.maxActiveBlocks(shape.threads.product(), shape.dynamicSharedBytes);
-        };
-        blocks = suri::clamp(withOutline(*Access::stateOf(queue.device()), resident, WorkDiv{1, Kernel::block}, kernel,
-                                         operandOf(args)..., TLookBack{nullptr, 1, 1}),
-                             1, tiles);
+        // The launch reports any problem.
+        auto const one =
+            suri::plan(queue.device(), WorkDiv{1, Kernel::block}, kernel, args..., TLookBack{nullptr, 1, 1});
+        blocks = suri::clamp(one.maxActiveBlocks, 1, tiles);
     }
-    withScratch(queue, TLookBack::scratchBytes(tiles), [&queue, &kernel, tiles, blocks, &args...](void* scratch) {
-        queue.launch(WorkDiv{blocks, Kernel::block}, kernel, args..., TLookBack{scratch, tiles, blocks});
-    });
+    ScratchLease const scratch{Access::stateOf(queue), TLookBack::scratchBytes(tiles)};
+    queue.launch(WorkDiv{blocks, Kernel::block}, kernel, args..., TLookBack{scratch.data(), tiles, blocks});
 }
 
 } // namespace suri::detail

@@ -1,10 +1,10 @@
-// Reduce, in one launch. Each warp walks a stretch of the input, each block posts what its warps found, and the
-// block that finishes last combines the posts. The stretches depend only on the size and the device, and are combined
+// Reduce, in one launch. Each warp walks a stretch of the input, each block publishes its total, and the
+// block that finishes last combines those. The stretches depend only on the size and the device, and are combined
 // in order, so the bits are the same on every run and the operation need not commute.
 #pragma once
 
-#include <suri/algorithm/board.hpp>
 #include <suri/algorithm/operands.hpp>
+#include <suri/algorithm/tile_state.hpp>
 
 namespace suri {
 namespace detail {
@@ -16,37 +16,37 @@ struct Unchanged {
     }
 };
 
-template <class Tiling, class In, class T>
+template <class Policy, class In, class T>
 struct Reduce {
     static_assert(sizeof(Maybe<T>) <= maxCollectiveBytes, "a reduction's value must be smaller than 1024 bytes");
 
-    static constexpr Vec block{Tiling::reduceThreads};
+    static constexpr Vec block{Policy::reduceThreads};
     static constexpr int width = packWidth<In>;
-    static constexpr int rows = packsIn<Tiling::stepBytes, In>;
+    static constexpr int rows = packsIn<Policy::stepBytes, In>;
     static constexpr int stepItems = rows * width; ///< Of one thread.
-    static constexpr int postsPerThread = 4;       ///< What the last block fetches at once.
-    using Posts = Board<T, Tiling::ordersMemory>;
+    static constexpr int totalsPerThread = 4;      ///< What the last block fetches at once.
+    using Totals = TileState<T, Policy::ordersMemory>;
 
     /// A block's stretch has `steps` steps.
     template <class Op, class Function>
     SURI_FN void operator()(auto const& acc, View<In const> in, T const& init, Op const& op, Function const& function,
-                            View<T> out, Index steps, Posts posts) const {
+                            View<T> out, Index steps, Totals totals) const {
         auto const blocks = static_cast<int>(acc.grid.blocks());
         bool const leader = acc.block.rank() == 0;
-        Ticket ticket{0, leader && blocks > 1 ? posts.epoch() : 0};
+        TileId id{0, leader && blocks > 1 ? totals.epoch() : 0};
 
         Maybe<T> total = acc.block.reduce(walkStretch(acc, in, op, function, steps), OnMaybes<Op>{op});
         if (blocks > 1) {
             if (leader) {
-                posts.post(acc.grid.block(), *total, ticket.epoch);
-                ticket = posts.settle(posts.draw());
+                totals.publish(acc.grid.block(), *total, id.epoch);
+                id = totals.resetIfLast(totals.nextTileId());
             }
-            ticket = acc.block.broadcast(ticket, 0);
-            if (static_cast<int>(ticket.number) != blocks - 1)
+            id = acc.block.broadcast(id, 0);
+            if (static_cast<int>(id.number) != blocks - 1)
                 return;
-            int const run = (blocks + Tiling::reduceThreads - 1) / Tiling::reduceThreads;
+            int const run = (blocks + Policy::reduceThreads - 1) / Policy::reduceThreads;
             int const first = acc.block.rank() * run;
-            total = posts.template collect<postsPerThread>(first, suri::min(run, blocks - first), ticket.epoch, op);
+            total = totals.template collect<totalsPerThread>(first, suri::min(run, blocks - first), id.epoch, op);
             total = acc.block.reduce(total, OnMaybes<Op>{op});
         }
         if (leader)
@@ -65,7 +65,7 @@ private:
         int const lane = acc.warp.rank();
         int const lanes = acc.warp.size();
         // Where order does not matter, a GPU's warps take turns instead, which is kinder to its memory.
-        constexpr bool inTurns = anyOrder<Op> && Tiling::reduceThreads > 1;
+        constexpr bool inTurns = anyOrder<Op> && Policy::reduceThreads > 1;
         Index first = (acc.grid.rank() - lane) * (inTurns ? 1 : steps) * stepItems;
         Index const stride = (inTurns ? acc.grid.size() : lanes) * stepItems;
         Index const end = inTurns ? in.size() : suri::min(first + steps * stride, in.size());
@@ -121,21 +121,19 @@ private:
     }
 };
 
-template <class Tiling, class TApi, class In, class Op, class Function, class Out>
+template <class Policy, class TApi, class In, class Op, class Function, class Out>
 void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element const& init, Op const& op,
                   Function const& function, Out const& out) {
-    using Kernel = Reduce<Tiling, std::remove_const_t<typename In::Element>, typename Out::Element>;
-    Index const blockItems = Tiling::reduceThreads * Kernel::stepItems;
+    using Kernel = Reduce<Policy, std::remove_const_t<typename In::Element>, typename Out::Element>;
+    Index const blockItems = Policy::reduceThreads * Kernel::stepItems;
     // On the CPU a block has to pay for waking a thread.
-    Index const fewestSteps = Tiling::reduceThreads == 1 ? 2 * Tiling::tileBytes / Tiling::stepBytes : 1;
-    Index const steps = suri::max(ceilDiv(in.size(), Tiling::reduceBlocks * blockItems), fewestSteps);
+    Index const fewestSteps = Policy::reduceThreads == 1 ? 2 * Policy::tileBytes / Policy::stepBytes : 1;
+    Index const steps = suri::max(ceilDiv(in.size(), Policy::reduceBlocks * blockItems), fewestSteps);
     Index const blocks = suri::max(ceilDiv(in.size(), steps * blockItems), 1);
 
-    withScratch(queue, Kernel::Posts::bytesFor(blocks),
-                [&queue, &in, &init, &op, &function, &out, steps, blocks](void* scratch) {
-                    queue.launch(WorkDiv{blocks, Tiling::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
-                                 typename Kernel::Posts{scratch, blocks});
-                });
+    ScratchLease const scratch{Access::stateOf(queue), Kernel::Totals::bytesFor(blocks)};
+    queue.launch(WorkDiv{blocks, Policy::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
+                 typename Kernel::Totals{scratch.data(), blocks});
 }
 
 /// `init` in the type of the result, which may be the elements'.
@@ -155,7 +153,8 @@ T startOf(Init const& init) {
 } // namespace detail
 
 /// Leaves `init` and all `function(in[i])`, combined in order by `op`, in the one element of `out`.
-template <class TApi, detail::Viewable In, class Op, class Function, detail::Writable Out>
+template <class TApi, detail::Viewable In, class Op, class Function, detail::Writable Out,
+          class Apis = detail::LaunchApis<TApi, In>>
 void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> const& init, Op const& op,
                      Function const& function, Out&& out) {
     constexpr char const* name = std::is_same_v<Function, detail::Unchanged> ? "suri::reduce" : "suri::transformReduce";
@@ -165,13 +164,14 @@ void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> c
     detail::requireApart(name, from, to, detail::InPlace::refused);
     detail::requireOperation<detail::Combines<Op, detail::ElementIn<Out>>>();
     if constexpr (detail::Combines<Op, detail::ElementIn<Out>>)
-        detail::withTiling(queue, [&queue, &from, &init, &op, &function, &to]<class Tiling>(Tiling) {
-            detail::launchReduce<Tiling>(queue, from, init, op, function, to);
-        });
+        detail::withPolicy(name, queue, Apis{},
+                           [&from, &init, &op, &function, &to]<class Policy>(auto const& typed, Policy) {
+                               detail::launchReduce<Policy>(typed, from, init, op, function, to);
+                           });
 }
 
 /// The same, which waits and returns the value: in the type of `init`, or of the function if that gives wider numbers.
-template <class TApi, detail::Viewable In, class Init, class Op, class Function>
+template <class TApi, detail::Viewable In, class Init, class Op, class Function, class = detail::LaunchApis<TApi, In>>
 auto transformReduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op, Function const& function) {
     using Item = decltype(function(std::declval<detail::ElementIn<In> const&>()));
     using T = detail::Combined<typename detail::WithInit<Init, std::remove_cvref_t<Item>, Init>::Type, Op>;
@@ -181,13 +181,13 @@ auto transformReduce(Queue<TApi> const& queue, In&& in, Init const& init, Op con
 }
 
 /// Leaves `init` and all of `in`, combined in order by `op`, in the one element of `out`.
-template <class TApi, detail::Viewable In, class Op, detail::Writable Out>
+template <class TApi, detail::Viewable In, class Op, detail::Writable Out, class = detail::LaunchApis<TApi, In>>
 void reduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> const& init, Op const& op, Out&& out) {
     suri::transformReduce(queue, in, init, op, detail::Unchanged{}, out);
 }
 
 /// The same, which waits and returns the value: in the type of `init`, or of the elements if they are wider numbers.
-template <class TApi, detail::Viewable In, class Init, class Op = detail::Plus>
+template <class TApi, detail::Viewable In, class Init, class Op = detail::Plus, class = detail::LaunchApis<TApi, In>>
 auto reduce(Queue<TApi> const& queue, In&& in, Init const& init, Op const& op = {}) {
     return suri::transformReduce(queue, in, init, op, detail::Unchanged{});
 }

@@ -9,17 +9,17 @@
 namespace suri {
 namespace detail {
 
-template <class Tiling, class In, class T, bool exclusive>
+template <class Policy, class In, class T, bool exclusive>
 struct Scan {
-    static constexpr int threads = threadsPerTile<Tiling, In, T>;
+    static constexpr int threads = threadsPerTile<Policy, In, T>;
     static constexpr int width = packWidth<In, T>;
-    static constexpr int rows = suri::max(itemsPerTile<Tiling, In, T> / threads / width, 1);
+    static constexpr int rows = suri::max(itemsPerTile<Policy, In, T> / threads / width, 1);
     static constexpr Index tileItems = threads * rows * width;
 
     static constexpr Vec block{threads};
-    static constexpr int minBlocksPerMultiprocessor = Tiling::minBlocks;
+    static constexpr int minBlocksPerMultiprocessor = Policy::minBlocks;
 
-    using Tiles = LookBack<T, threads, Tiling::ordersMemory>;
+    using Tiles = LookBack<T, threads, Policy::ordersMemory>;
     using Row = Uninitialized<Bundle<T, width>>;
 
     struct Shared {
@@ -132,16 +132,16 @@ private:
     }
 };
 
-template <bool exclusive, class Tiling, class TApi, class In, class Out, class Op>
+template <bool exclusive, class Policy, class TApi, class In, class Out, class Op>
 void launchScan(Queue<TApi> const& queue, In const& in, Out const& out, Maybe<typename Out::Element> const& init,
                 Op const& op) {
-    using Kernel = Scan<Tiling, std::remove_const_t<typename In::Element>, typename Out::Element, exclusive>;
+    using Kernel = Scan<Policy, std::remove_const_t<typename In::Element>, typename Out::Element, exclusive>;
     if (!in.empty())
         launchOverTiles<typename Kernel::Tiles>(queue, ceilDiv(in.size(), Kernel::tileItems), Kernel{}, in, out, init,
                                                 op);
 }
 
-template <bool exclusive, class TApi, class In, class Out, class Op>
+template <bool exclusive, class Apis, class TApi, class In, class Out, class Op>
 void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> const& init, Op const& op) {
     constexpr char const* name = exclusive ? "suri::exclusiveScan" : "suri::inclusiveScan";
     requireSameExtent(name, asView(in), asView(out));
@@ -150,24 +150,26 @@ void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> cons
     requireApart(name, from, to, InPlace::allowed);
     requireOperation<Combines<Op, ElementIn<Out>>>();
     if constexpr (Combines<Op, ElementIn<Out>>)
-        withTiling(queue, [&queue, &from, &to, &init, &op]<class Tiling>(Tiling) {
-            launchScan<exclusive, Tiling>(queue, from, to, init, op);
+        detail::withPolicy(name, queue, Apis{}, [&from, &to, &init, &op]<class Policy>(auto const& typed, Policy) {
+            detail::launchScan<exclusive, Policy>(typed, from, to, init, op);
         });
 }
 
 } // namespace detail
 
 /// Sets `out[i]` to `in[0]` up to `in[i]`, combined in order by `op` in the type of `out`. The two may be the same.
-template <class TApi, detail::Viewable In, detail::Writable Out, class Op = detail::Plus>
+template <class TApi, detail::Viewable In, detail::Writable Out, class Op = detail::Plus,
+          class Apis = detail::LaunchApis<TApi, In>>
 void inclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, Op const& op = {}) {
-    detail::scan<false>(queue, in, out, {}, op);
+    detail::scan<false, Apis>(queue, in, out, {}, op);
 }
 
 /// Sets `out[i]` to `init` and `in[0]` up to `in[i - 1]`, combined in the same way.
-template <class TApi, detail::Viewable In, detail::Writable Out, class Op = detail::Plus>
+template <class TApi, detail::Viewable In, detail::Writable Out, class Op = detail::Plus,
+          class Apis = detail::LaunchApis<TApi, In>>
 void exclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, detail::ElementIn<Out> const& init,
                    Op const& op = {}) {
-    detail::scan<true>(queue, in, out, detail::Maybe{init}, op);
+    detail::scan<true, Apis>(queue, in, out, detail::Maybe{init}, op);
 }
 
 } // namespace suri

@@ -39,7 +39,7 @@ private:
     }
 };
 
-template <class TApi, class Function, class Out, class... Ins>
+template <class Apis, class TApi, class Function, class Out, class... Ins>
 void transformFlat(Queue<TApi> const& queue, Function const& function, Out const& out, Ins const&... ins) {
     (requireApart("suri::transform", ins, out, InPlace::allowed), ...);
     using Kernel = Transform<typename Out::Element, std::remove_const_t<typename Ins::Element>...>;
@@ -52,28 +52,29 @@ void transformFlat(Queue<TApi> const& queue, Function const& function, Out const
     Index const packs = aligned ? (out.size() - head) / width : 0;
     Index const items = suri::max(packs, out.size() - packs * width);
     // A GPU streams fastest with one pack for each thread.
-    auto const division = std::is_same_v<TApi, Cpu> || !aligned ? over(items) : over(items).perThread(1);
+    bool const onHost = apiOf(*Access::stateOf(queue.device())).has.runsOnHost;
+    auto const division = onHost || !aligned ? over(items) : over(items).perThread(1);
     queue.launch(division, Kernel{}, function, head, packs, out, ins...);
 }
 
-template <class TApi, class Arguments, std::size_t... inputs>
+template <class Apis, class TApi, class Arguments, std::size_t... inputs>
 void transformArrays(Queue<TApi> const& queue, Arguments const& arguments, std::index_sequence<inputs...>) {
     constexpr char const* name = "suri::transform";
     auto& out = std::get<sizeof...(inputs)>(arguments);
     (requireSameExtent(name, asView(std::get<inputs>(arguments)), asView(out)), ...);
-    transformFlat(queue, std::get<sizeof...(inputs) + 1>(arguments), output(name, out),
-                  input(name, std::get<inputs>(arguments))...);
+    detail::transformFlat<Apis>(queue, std::get<sizeof...(inputs) + 1>(arguments), output(name, out),
+                                input(name, std::get<inputs>(arguments))...);
 }
 
 } // namespace detail
 
 /// `transform(queue, in..., out, function)` sets `out[i] = function(in[i]...)`. The output may be one of the inputs.
-template <class TApi, class... Args>
+template <class TApi, class... Args, class Apis = detail::LaunchApis<TApi, TApi>>
 void transform(Queue<TApi> const& queue, Args&&... args) {
     constexpr bool shaped = sizeof...(Args) >= 2 && (0 + ... + (detail::Viewable<Args> ? 1 : 0)) == sizeof...(Args) - 1;
     static_assert(shaped, "suri::transform takes a queue, buffers or views to read, one to write, and a function");
     if constexpr (shaped)
-        detail::transformArrays(queue, std::tie(args...), std::make_index_sequence<sizeof...(Args) - 2>{});
+        detail::transformArrays<Apis>(queue, std::tie(args...), std::make_index_sequence<sizeof...(Args) - 2>{});
 }
 
 } // namespace suri

@@ -1,26 +1,20 @@
-// What a `TApi` is: a thin table of one vendor's calls. All logic stands above it, once.
+// What a `TApi` trait is. Back ends only wrap vendor calls; shared logic lives in runtime/.
 #pragma once
 
-#include <suri/plan/error.hpp>
-#include <suri/plan/shape.hpp>
+#include <suri/plan/launch_config.hpp>
+#include <suri/plan/limits.hpp>
+#include <suri/support/error.hpp>
+#include <suri/support/type_name.hpp>
 
 namespace suri {
 
 struct Cuda;
 struct Hip;
 struct Cpu;
+struct OpenCl;
+struct Target;
 
 namespace detail {
-
-/// The GPU API whose kernels this file can hold, or a type that is never complete. Use it in a default template
-/// argument only, so that files of different compilers get different symbols.
-#if defined(SURI_DETAIL_FILE_API_CUDA)
-using FileGpu = Cuda;
-#elif defined(SURI_DETAIL_FILE_API_HIP)
-using FileGpu = Hip;
-#else
-using FileGpu = struct NoGpu;
-#endif
 
 enum class Memory : unsigned char { device, pinned, managed };
 
@@ -46,55 +40,57 @@ struct HostCall {
     void (*run)(HostCall*);
 };
 
-/// Every call gives a `Status` and throws only for want of memory or for a bad SURI_* variable. Those after
+/// Every call gives a `Result` and throws only for want of memory or for a bad SURI_* variable. Those after
 /// `setContext` act on the current context. A kernel's `parameters` point to the function object, its Config and its
 /// arguments.
 template <class T>
-concept Api = requires(typename T::Status status, typename T::Context context, typename T::Stream stream,
-                       typename T::Event event, typename T::Graph graph, typename T::Function function, int number,
-                       bool flag, float milliseconds, void* memory, Index bytes, DeviceProperties properties,
-                       KernelAttributes attributes, Shape shape, BoxCopy box, HostCall* call, void** parameters) {
-    T::name;
-    T::maxParameterBytes;
-    T::failed(status);
-    T::error(status);
+concept Api =
+    requires(typename T::Result result, typename T::Context context, typename T::Stream stream, typename T::Event event,
+             typename T::Graph graph, typename T::Function function, int number, bool flag, float milliseconds,
+             void* memory, Index bytes, DeviceProperties properties, KernelAttributes attributes, LaunchConfig config,
+             BoxCopy box, HostCall* call, void** parameters) {
+        T::name;
+        T::howToCompile;
+        T::maxParameterBytes;
+        T::failed(result);
+        T::error(result);
 
-    T::deviceCount(number);
-    T::describe(number, properties);
-    T::deviceContext(number, context);
-    T::getContext(context);
-    T::setContext(context);
+        T::deviceCount(number);
+        T::describe(number, properties);
+        T::deviceContext(number, context);
+        T::getContext(context);
+        T::setContext(context);
 
-    T::createStream(stream);
-    T::destroyStream(stream);
-    T::waitForStream(stream);
-    T::streamWaitForEvent(stream, event);
-    T::call(stream, call);
+        T::createStream(stream);
+        T::destroyStream(stream);
+        T::waitForStream(stream);
+        T::streamWaitForEvent(stream, event);
+        T::call(stream, call);
 
-    T::createEvent(event, flag);
-    T::destroyEvent(event);
-    T::record(event, stream);
-    T::waitForEvent(event);
-    T::eventIsDone(event, flag);
-    T::elapsed(event, event, milliseconds);
+        T::createEvent(event, flag);
+        T::destroyEvent(event);
+        T::record(event, stream);
+        T::waitForEvent(event);
+        T::eventIsDone(event, flag);
+        T::elapsed(event, event, milliseconds);
 
-    T::allocate(properties, Memory::device, bytes, memory);
-    T::free(Memory::device, memory);
-    T::copy(stream, memory, memory, bytes);
-    T::copyBox(stream, box);
-    T::zero(stream, memory, bytes);
+        T::allocate(properties, Memory::device, bytes, memory);
+        T::free(Memory::device, memory);
+        T::copy(stream, memory, memory, bytes);
+        T::copyBox(stream, box);
+        T::zero(stream, memory, bytes);
 
-    T::beginCapture(stream);
-    T::endCapture(stream, graph);
-    T::launchGraph(graph, stream);
-    T::destroyGraph(graph);
+        T::beginCapture(stream);
+        T::endCapture(stream, graph);
+        T::launchGraph(graph, stream);
+        T::destroyGraph(graph);
 
-    T::load(memory, "name", properties, function, attributes);
-    T::allowDynamicShared(function, bytes);
-    T::blocksPerMultiprocessor(function, number, bytes, number);
-    T::launch(function, stream, shape, parameters);
-    T::launchCooperative(function, stream, shape, parameters);
-};
+        T::load(memory, "name", properties, function, attributes);
+        T::allowDynamicShared(function, bytes);
+        T::blocksPerMultiprocessor(function, number, bytes, number);
+        T::launch(function, stream, config, parameters);
+        T::launchCooperative(function, stream, config, parameters);
+    };
 
 /// An API that can allocate and free in the order of a stream. `createPool` leaves the pool null on a device that
 /// cannot.
@@ -109,6 +105,27 @@ concept Pooling = requires(typename T::Pool pool, typename T::Stream stream, int
 /// An API that may ask for a stream that several threads use to be waited for through an event.
 template <class T>
 concept WaitingByEvent = requires { T::waitsByEvent(); };
+
+/// An API whose devices share pinned and managed memory, and copy between each other's own. Its plain `copy` cannot
+/// reach another device's pool.
+template <class T>
+concept Peering = requires(typename T::Stream stream, void* memory, int device, Index bytes) {
+    T::copyPeer(stream, memory, device, memory, device, bytes);
+};
+
+/// An API whose device can stand in for a target.
+template <class T>
+concept Simulating = requires(Target const& target, int multiprocessors, DeviceProperties properties) {
+    T::describeSimulated(target, multiprocessors, properties);
+};
+
+/// An API in which the null stream is a stream.
+template <class T>
+concept HasDefaultStream = T::hasDefaultStream;
+
+/// An API whose memory is the host's, and whose calls do their work before they return.
+template <class T>
+concept RunsOnHost = T::runsOnHost;
 
 /// Gives the `address()` that `TApi::load` takes. It is defined only where this file's compiler can build kernels
 /// for the API.
@@ -128,15 +145,6 @@ struct KernelName {};
 
 template <class Kernel>
 concept Named = requires { KernelName<Kernel>::text; };
-
-/// The name of a type, taken from the compiler's description of this function.
-template <class T>
-std::string_view typeName() {
-    std::string_view const signature = __PRETTY_FUNCTION__;
-    auto const first = signature.find("T = ") + 4;
-    auto const semicolon = signature.find(';', first);
-    return signature.substr(first, (semicolon == std::string_view::npos ? signature.rfind(']') : semicolon) - first);
-}
 
 template <class Kernel>
 std::string_view nameOf() {

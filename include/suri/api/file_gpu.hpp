@@ -1,4 +1,4 @@
-// The table of the GPU API whose kernels this file can hold, if any.
+// The trait of the GPU API whose kernels this file can hold, if any.
 #pragma once
 
 #include <suri/core/macros.hpp>

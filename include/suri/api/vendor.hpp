@@ -6,6 +6,8 @@
 
 #include <cstddef>
 
+SURI_DETAIL_BEGIN_QUICK_TO_COMPILE
+
 namespace suri::detail {
 
 constexpr std::size_t toSize(Index value) {
@@ -106,3 +108,5 @@ Properties poolProperties(int device) {
 inline constexpr unsigned long long keepAllFreedBytes = ~0ULL;
 
 } // namespace suri::detail
+
+SURI_DETAIL_END_QUICK_TO_COMPILE

@@ -92,7 +92,7 @@ struct Placements<Arrays<First, Rest...>> {
 } // namespace detail
 
 /// The result of a kernel's `dynamicShared`: an array of each type, with as many elements as its count says.
-template <detail::Plain... Ts, class... Counts>
+template <detail::TriviallyCopyable... Ts, class... Counts>
 SURI_FN constexpr detail::Arrays<Ts...> arrays(Counts... counts) {
     static_assert(sizeof...(Ts) == sizeof...(Counts), "suri::arrays takes one count for each type");
     return {{static_cast<Index>(counts)...}};

@@ -38,14 +38,15 @@ SURI_FN constexpr bool hasNoGaps(Range& range) {
 /// A range whose elements outlive it, as those of `std::span` do. An owner has a destructor, passes its const on to
 /// its elements, or is an aggregate like `std::array<T const, N>`.
 template <class Range>
-concept Borrowing = Plain<Range> && !__is_aggregate(Range) && isSame<ElementOf<Range>, ElementOf<Range const>>;
+concept Borrowing =
+    TriviallyCopyable<Range> && !__is_aggregate(Range) && isSame<ElementOf<Range>, ElementOf<Range const>>;
 
 /// What a forwarding reference deduces for a named range, or for a temporary one that owns nothing.
 template <class Range>
-concept Lasting = isSame<Range, Range&> || Borrowing<Bare<Range>>;
+concept Lasting = isSame<Range, Range&> || Borrowing<RemoveCvref<Range>>;
 
 template <class Mdspan>
-using MdspanElement = typename Pointee<Bare<decltype(lvalue<Mdspan const>().data_handle())>>::Type;
+using MdspanElement = typename Pointee<RemoveCvref<decltype(lvalue<Mdspan const>().data_handle())>>::Type;
 
 template <class Mdspan>
 inline constexpr int mdspanRank = static_cast<int>(Mdspan::rank());

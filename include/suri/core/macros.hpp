@@ -1,6 +1,8 @@
 // Which compiler this is, and which of its passes. The only vendor tests outside api/ are here.
 #pragma once
 
+#include <suri/core/version.hpp>
+
 #if __cplusplus < 202002L
 #error "Suri needs C++20: compile with -std=c++20 or later"
 #endif
@@ -48,6 +50,14 @@
 #define SURI_DETAIL_INLINE inline __attribute__((always_inline))
 #endif
 
+#if defined(__SANITIZE_THREAD__)
+#define SURI_DETAIL_TSAN
+#elif defined(__has_feature)
+#if __has_feature(thread_sanitizer)
+#define SURI_DETAIL_TSAN
+#endif
+#endif
+
 // Inlines all calls of a function. Under a sanitizer that triples the compile time and gains little.
 #if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
 #define SURI_DETAIL_FLATTEN
@@ -90,8 +100,8 @@
 #endif
 
 // SURI_DETAIL_LIBM is a function of the C maths library, without its header. SURI_DETAIL_ON_HOST hides a statement
-// from the device pass, which never runs it: in the CPU's accessor, which that pass would refuse, and at the ways into
-// the runtime, whose templates it would instantiate for nothing. No kernel's entry point may be hidden so.
+// from the device pass, which never runs it: in the CPU's accessor, which that pass would refuse. No kernel's entry
+// point may be hidden so.
 #if defined(SURI_DETAIL_HOST_PASS)
 #define SURI_DETAIL_ON_HOST(...) __VA_ARGS__
 #define SURI_DETAIL_LIBM(name) __builtin_##name

@@ -45,7 +45,7 @@ SURI_DETAIL_EITHER_SIDE
 template <class Mapping, class Extents, int N>
 SURI_FN constexpr Mapping toMapping(Extents const& extents, [[maybe_unused]] Vec<N> const& strides) {
     if constexpr (requires(Mapping const& mapping) { Mapping{extents, mapping.strides()}; }) {
-        Bare<decltype(lvalue<Mapping const>().strides())> array{};
+        RemoveCvref<decltype(lvalue<Mapping const>().strides())> array{};
         for (int axis = 0; axis < N; ++axis) // Those of an empty view may be 0, which no layout takes.
             array[axis] = static_cast<typename Extents::index_type>(strides[axis] > 0 ? strides[axis] : 1);
         return Mapping{extents, array};

@@ -13,7 +13,7 @@ SURI_FN constexpr unsigned long packAlignment(unsigned long bytes) {
 } // namespace detail
 
 /// N neighbouring elements that move in one access. The default N makes it 16 bytes, the widest that GPUs have.
-template <detail::Plain T, int N = static_cast<int>(16 / sizeof(T))>
+template <detail::TriviallyCopyable T, int N = static_cast<int>(16 / sizeof(T))>
 struct alignas(detail::packAlignment(sizeof(T) * static_cast<unsigned>(N))) Pack {
     static_assert(N >= 1 && ((sizeof(T) * N) & (sizeof(T) * N - 1)) == 0, "the size of a Pack must be a power of two");
 
@@ -41,14 +41,14 @@ SURI_FN SURI_DETAIL_INLINE TPack& packAt(View<T, rank> const& view, Vec<rank> co
 /// `view[first]` and the N - 1 elements after it. Their address must be a multiple of the pack's size (at most 16),
 /// as it is in any buffer when `first` is a multiple of N; otherwise the kernel faults.
 template <int N, class T, int rank>
-SURI_FN SURI_DETAIL_INLINE Pack<detail::Bare<T>, N> load(View<T, rank> const& view, detail::Given<Vec<rank>> first,
-                                                         detail::SourceLine where = {}) {
-    return detail::packAt<Pack<detail::Bare<T>, N> const>(view, first, where);
+SURI_FN SURI_DETAIL_INLINE Pack<detail::RemoveCvref<T>, N>
+load(View<T, rank> const& view, detail::TypeIdentity<Vec<rank>> first, detail::SourceLine where = {}) {
+    return detail::packAt<Pack<detail::RemoveCvref<T>, N> const>(view, first, where);
 }
 
 /// Writes `pack` to `view[first]` and on, under the same rule of alignment as `load`.
 template <class T, int rank, int N>
-SURI_FN SURI_DETAIL_INLINE void store(View<T, rank> const& view, detail::Given<Vec<rank>> first, Pack<T, N> pack,
+SURI_FN SURI_DETAIL_INLINE void store(View<T, rank> const& view, detail::TypeIdentity<Vec<rank>> first, Pack<T, N> pack,
                                       detail::SourceLine where = {}) {
     detail::packAt<Pack<T, N>>(view, first, where) = pack;
 }

@@ -20,29 +20,29 @@ struct Identity {
 
 /// T, as a parameter that takes no part in deduction.
 template <class T>
-using Given = typename Identity<T>::Type;
+using TypeIdentity = typename Identity<T>::Type;
 
 template <class T>
-struct Unqualified : Identity<T> {};
+struct RemoveCvrefType : Identity<T> {};
 template <class T>
-struct Unqualified<T const> : Identity<T> {};
+struct RemoveCvrefType<T const> : Identity<T> {};
 template <class T>
-struct Unqualified<T&> : Unqualified<T> {};
+struct RemoveCvrefType<T&> : RemoveCvrefType<T> {};
 
 /// T without reference and const.
 template <class T>
-using Bare = typename Unqualified<T>::Type;
+using RemoveCvref = typename RemoveCvrefType<T>::Type;
 
 template <bool condition, class A, class B>
-struct Choice : Identity<A> {};
+struct ConditionalType : Identity<A> {};
 template <class A, class B>
-struct Choice<false, A, B> : Identity<B> {};
+struct ConditionalType<false, A, B> : Identity<B> {};
 
 template <bool condition, class A, class B>
-using Either = typename Choice<condition, A, B>::Type;
+using Conditional = typename ConditionalType<condition, A, B>::Type;
 
 template <class T>
-concept Integer = OneOf<Bare<T>, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
+concept Integer = OneOf<RemoveCvref<T>, char, signed char, unsigned char, short, unsigned short, int, unsigned, long,
                         unsigned long, long long, unsigned long long>;
 
 /// What indexes a built-in array: an integer, or an enumerator that converts to one.
@@ -53,24 +53,24 @@ template <class T>
 concept Unsigned = OneOf<T, unsigned char, unsigned short, unsigned, unsigned long, unsigned long long>;
 
 template <class T>
-concept Real = OneOf<Bare<T>, float, double>;
+concept Real = OneOf<RemoveCvref<T>, float, double>;
 
 template <class T>
 concept Number = Integer<T> || Real<T>;
 
 template <class T>
-concept Plain = __is_trivially_copyable(T);
+concept TriviallyCopyable = __is_trivially_copyable(T);
 
 /// The unsigned integer with the size of a 4- or 8-byte T.
 template <class T>
-using BitsOf = Either<sizeof(T) == 4, unsigned, unsigned long long>;
+using BitsOf = Conditional<sizeof(T) == 4, unsigned, unsigned long long>;
 
 /// The unsigned integer in which the hardware works on an integer T.
 template <class T>
-using RegisterOf = Either<sizeof(T) <= 4, unsigned, unsigned long long>;
+using RegisterOf = Conditional<sizeof(T) <= 4, unsigned, unsigned long long>;
 
 /// Room for a T that runs no constructor, as shared memory and types without a default value need.
-template <Plain T>
+template <TriviallyCopyable T>
 struct alignas(T) Storage {
     SURI_FN T& get() { return *reinterpret_cast<T*>(bytes); }
 

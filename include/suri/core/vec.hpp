@@ -71,7 +71,7 @@ public:
     }
 
     // Not a template, so that the result converts further, and built-in operators take it.
-    SURI_FN constexpr operator detail::Either<N == 1, Index, detail::Nothing>() const {
+    SURI_FN constexpr operator detail::Conditional<N == 1, Index, detail::Nothing>() const {
         if constexpr (N == 1)
             return (*this)[0];
         else
@@ -131,7 +131,7 @@ SURI_FN constexpr Vec<N> operator-(Vec<N> const& a) {
 
 /// `a / b` rounded up on each axis: how many tiles of extent `b` cover `a`.
 template <int N>
-SURI_FN constexpr Vec<N> ceilDiv(Vec<N> a, detail::Given<Vec<N>> const& b) {
+SURI_FN constexpr Vec<N> ceilDiv(Vec<N> a, detail::TypeIdentity<Vec<N>> const& b) {
     for (int axis = 0; axis < N; ++axis)
         a[axis] = ceilDiv(a[axis], b[axis]);
     return a;

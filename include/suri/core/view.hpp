@@ -20,7 +20,7 @@ concept AnyView = requires(T const& value) { bindsToView(value); };
 
 /// Elements side by side in memory, as in a `std::vector`, `std::array` or `std::span`.
 template <class Range>
-concept Contiguous = !AnyView<Bare<Range>> && SideBySide<Range>;
+concept Contiguous = !AnyView<RemoveCvref<Range>> && SideBySide<Range>;
 
 template <class T>
 concept Coordinate = Subscript<T> || isSame<T, Vec<1>>;

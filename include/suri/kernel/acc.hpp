@@ -70,7 +70,7 @@ struct OfTheBlock : Shared {
 };
 
 template <class Shared>
-using SharedObject = Either<__is_class(Shared) && !__is_final(Shared), OfTheBlock<Shared>, Shared>;
+using SharedObject = Conditional<__is_class(Shared) && !__is_final(Shared), OfTheBlock<Shared>, Shared>;
 
 template <class Thread>
 class Acc {
@@ -93,7 +93,7 @@ public:
 
     /// A view for each type of the kernel's `suri::arrays`, to take apart by a structured binding.
     SURI_FN SURI_DETAIL_INLINE auto dynamicShared() const {
-        constexpr bool declared = Bare<decltype(thread_.config())>::count > 0;
+        constexpr bool declared = RemoveCvref<decltype(thread_.config())>::count > 0;
         static_assert(declared, "acc.dynamicShared() needs a public static function dynamicShared in the kernel");
         if constexpr (declared)
             return thread_.config().views([this](int i) { return thread_.dynamicArray(i); });
@@ -111,6 +111,6 @@ private:
 
 /// The widest warp that an accessor of this type can meet: exact on a GPU, and `maxWarpSize` on the CPU.
 template <class TAcc>
-inline constexpr int maxWarpSizeOf = detail::Bare<TAcc>::maxWarpWidth;
+inline constexpr int maxWarpSizeOf = detail::RemoveCvref<TAcc>::maxWarpWidth;
 
 } // namespace suri

@@ -65,12 +65,12 @@ SURI_FN SURI_DETAIL_INLINE T atomicByLoop(T& target, T value, Op op, Ordering or
 } // namespace detail
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicAdd(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicAdd(T& target, detail::TypeIdentity<T> value, Options... options) {
     return detail::Intrinsics<T>::template update<detail::AtomicOp::add>(&target, value, detail::Ordering{options...});
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicSub(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicSub(T& target, detail::TypeIdentity<T> value, Options... options) {
     if constexpr (detail::Real<T>)
         return suri::atomicAdd(target, -value, options...);
     else
@@ -78,7 +78,7 @@ SURI_FN SURI_DETAIL_INLINE T atomicSub(T& target, detail::Given<T> value, Option
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicMin(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicMin(T& target, detail::TypeIdentity<T> value, Options... options) {
     detail::Ordering const ordering{options...};
     if constexpr (detail::Real<T>)
         return detail::atomicByLoop(target, value, detail::Minimum{}, ordering);
@@ -87,7 +87,7 @@ SURI_FN SURI_DETAIL_INLINE T atomicMin(T& target, detail::Given<T> value, Option
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicMax(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicMax(T& target, detail::TypeIdentity<T> value, Options... options) {
     detail::Ordering const ordering{options...};
     if constexpr (detail::Real<T>)
         return detail::atomicByLoop(target, value, detail::Maximum{}, ordering);
@@ -96,25 +96,25 @@ SURI_FN SURI_DETAIL_INLINE T atomicMax(T& target, detail::Given<T> value, Option
 }
 
 template <detail::AtomicInteger T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicAnd(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicAnd(T& target, detail::TypeIdentity<T> value, Options... options) {
     detail::Ordering const ordering{options...};
     return detail::Intrinsics<T>::template update<detail::AtomicOp::bitAnd>(&target, value, ordering);
 }
 
 template <detail::AtomicInteger T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicOr(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicOr(T& target, detail::TypeIdentity<T> value, Options... options) {
     detail::Ordering const ordering{options...};
     return detail::Intrinsics<T>::template update<detail::AtomicOp::bitOr>(&target, value, ordering);
 }
 
 template <detail::AtomicInteger T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicXor(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicXor(T& target, detail::TypeIdentity<T> value, Options... options) {
     detail::Ordering const ordering{options...};
     return detail::Intrinsics<T>::template update<detail::AtomicOp::bitXor>(&target, value, ordering);
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicExchange(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicExchange(T& target, detail::TypeIdentity<T> value, Options... options) {
     using Bits = detail::BitsOf<T>;
     Bits const old = detail::Intrinsics<T>::template update<detail::AtomicOp::exchange>(
         reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(value), detail::Ordering{options...});
@@ -123,7 +123,7 @@ SURI_FN SURI_DETAIL_INLINE T atomicExchange(T& target, detail::Given<T> value, O
 
 /// Writes `desired` if `target` has the bits of `expected`.
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicCas(T& target, detail::Given<T> expected, detail::Given<T> desired,
+SURI_FN SURI_DETAIL_INLINE T atomicCas(T& target, detail::TypeIdentity<T> expected, detail::TypeIdentity<T> desired,
                                        Options... options) {
     using Bits = detail::BitsOf<T>;
     Bits const old =
@@ -140,7 +140,7 @@ SURI_FN SURI_DETAIL_INLINE T atomicLoad(T const& target, Options... options) {
 
 /// The one atomic that returns nothing.
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE void atomicStore(T& target, detail::Given<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE void atomicStore(T& target, detail::TypeIdentity<T> value, Options... options) {
     using Bits = detail::BitsOf<T>;
     detail::Intrinsics<T>::store(reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(value),
                                  detail::Ordering{options...});

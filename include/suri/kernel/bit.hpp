@@ -12,7 +12,7 @@ inline constexpr int bitsIn = static_cast<int>(sizeof(T)) * 8;
 
 } // namespace detail
 
-template <detail::Plain To, detail::Plain From>
+template <detail::TriviallyCopyable To, detail::TriviallyCopyable From>
     requires(sizeof(To) == sizeof(From))
 SURI_FN SURI_DETAIL_INLINE To bit_cast(From const& from) {
     return __builtin_bit_cast(To, from);

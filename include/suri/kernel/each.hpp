@@ -8,12 +8,12 @@
 
 namespace suri::detail {
 
-/// One walk for each of N axes, turned like an odometer.
+/// One walk for each of N axes. The last axis moves fastest.
 template <class Walk, int N>
-class Odometer {
+class NdIterator {
 public:
     template <class MakeWalk>
-    SURI_FN SURI_DETAIL_INLINE explicit Odometer(MakeWalk const& walkOf) : outer_{walkOf}, last_{walkOf(N - 1)} {}
+    SURI_FN SURI_DETAIL_INLINE explicit NdIterator(MakeWalk const& walkOf) : outer_{walkOf}, last_{walkOf(N - 1)} {}
 
     SURI_FN SURI_DETAIL_INLINE bool more() const { return outer_.more() && last_.more(); }
 
@@ -33,15 +33,15 @@ public:
     }
 
 private:
-    Odometer<Walk, N - 1> outer_;
+    NdIterator<Walk, N - 1> outer_;
     Walk last_;
 };
 
 template <class Walk>
-class Odometer<Walk, 1> : public Walk {
+class NdIterator<Walk, 1> : public Walk {
 public:
     template <class MakeWalk>
-    SURI_FN SURI_DETAIL_INLINE explicit Odometer(MakeWalk const& walkOf) : Walk{walkOf(0)} {}
+    SURI_FN SURI_DETAIL_INLINE explicit NdIterator(MakeWalk const& walkOf) : Walk{walkOf(0)} {}
 
     template <int rank>
     SURI_FN SURI_DETAIL_INLINE void read(Vec<rank>& index, int lastAxis) const {
@@ -60,16 +60,16 @@ class IndexRange {
 public:
     template <class MakeWalk>
     SURI_FN SURI_DETAIL_INLINE IndexRange(Vec<rank> const& extent, MakeWalk const& walkOf)
-        : extent_{extent}, odometer_{walkOf} {}
+        : extent_{extent}, iterator_{walkOf} {}
 
     SURI_FN SURI_DETAIL_INLINE IndexRange begin() const { return *this; }
     SURI_FN SURI_DETAIL_INLINE RangeEnd end() const { return {}; }
-    SURI_FN SURI_DETAIL_INLINE bool operator!=(RangeEnd) const { return odometer_.more(); }
-    SURI_FN SURI_DETAIL_INLINE void operator++() { odometer_.advance(); }
+    SURI_FN SURI_DETAIL_INLINE bool operator!=(RangeEnd) const { return iterator_.more(); }
+    SURI_FN SURI_DETAIL_INLINE void operator++() { iterator_.advance(); }
 
-    SURI_FN SURI_DETAIL_INLINE Either<isVec<TExtent>, Vec<rank>, Index> operator*() const {
+    SURI_FN SURI_DETAIL_INLINE Conditional<isVec<TExtent>, Vec<rank>, Index> operator*() const {
         Vec<rank> index;
-        odometer_.read(index, rank - 1);
+        iterator_.read(index, rank - 1);
         auto const leading = delinearize(index[mergedAxes - 1], leadingAxes<mergedAxes>(extent_));
         for (int axis = 0; axis < mergedAxes; ++axis)
             index[axis] = leading[axis];
@@ -78,7 +78,7 @@ public:
 
 private:
     Vec<rank> extent_;
-    Odometer<Walk, walkedRank> odometer_;
+    NdIterator<Walk, walkedRank> iterator_;
 };
 
 /// A member's place in its group: per axis, and as one number.

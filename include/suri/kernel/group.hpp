@@ -19,7 +19,7 @@ struct GridBarrier;
 /// the operation need only be associative. The collectives of a block and a grid order memory as `sync` does.
 template <class Thread, Level level>
 class Group {
-    using Count = Either<level == Level::grid, Index, int>;
+    using Count = Conditional<level == Level::grid, Index, int>;
 
 public:
     SURI_FN SURI_DETAIL_INLINE explicit Group(Thread const& thread) : thread_{thread} {}
@@ -105,10 +105,10 @@ private:
         constexpr bool combines = isSame<Op, Nothing> || Combines<Op, T>;
         static_assert(allowed, "the grid's collectives need static constexpr bool cooperative = true; in the kernel");
         static_assert(included || !allowed, "the grid's collectives need #include <suri/cooperative.hpp>");
-        static_assert(Plain<T>, "a collective's value must be trivially copyable");
+        static_assert(TriviallyCopyable<T>, "a collective's value must be trivially copyable");
         static_assert(small, "a collective of a block or a grid takes a value of at most 1024 bytes");
         static_assert(combines, "a collective's operation must take two values and give one of their type");
-        return allowed && included && Plain<T> && small && combines;
+        return allowed && included && TriviallyCopyable<T> && small && combines;
     }
 };
 

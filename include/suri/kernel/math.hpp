@@ -8,7 +8,7 @@ namespace suri {
 namespace detail {
 
 template <class... Ts>
-using RealOf = Either<(isSame<Ts, float> && ...), float, double>;
+using RealOf = Conditional<(isSame<Ts, float> && ...), float, double>;
 
 /// From its bits, since NVRTC has no built-in for it.
 template <Real T>

@@ -31,8 +31,8 @@ template <detail::Number A, detail::Number B>
 SURI_FN constexpr auto min(A a, B b) {
     using Sum = decltype(a + b);
     if constexpr (detail::LosesSign<A, B>)
-        return static_cast<detail::Either<sizeof(Sum) == 4, int, Index>>(a < 0 ? static_cast<Sum>(a)
-                                                                               : suri::min(static_cast<Sum>(a), b));
+        return static_cast<detail::Conditional<sizeof(Sum) == 4, int, Index>>(
+            a < 0 ? static_cast<Sum>(a) : suri::min(static_cast<Sum>(a), b));
     else if constexpr (detail::LosesSign<B, A>)
         return suri::min(b, a);
     else
@@ -69,7 +69,7 @@ SURI_FN constexpr Vec<N> max(Vec<N> a, Vec<N> b) {
 
 /// `min(max(value, low), high)`
 template <class T>
-SURI_FN constexpr T clamp(T value, detail::Given<T> low, detail::Given<T> high) {
+SURI_FN constexpr T clamp(T value, detail::TypeIdentity<T> low, detail::TypeIdentity<T> high) {
     return suri::min(suri::max(value, low), high);
 }
 
@@ -131,7 +131,7 @@ concept Combines = requires(Op op, T value) { static_cast<T>(op(value, value)); 
 
 /// The type in which `op` combines values of T. A sum of bool is a count.
 template <class T, class Op>
-using Combined = Either<isSame<T, bool> && isSame<Op, Plus>, int, T>;
+using Combined = Conditional<isSame<T, bool> && isSame<Op, Plus>, int, T>;
 
 /// The type in which values of `Item` are combined with a first one of `Init`: for two numbers that of their sum, so
 /// that neither is truncated, unless signed items would lose their sign; and else `Otherwise`.
@@ -139,7 +139,8 @@ template <class Init, class Item, class Otherwise>
 struct WithInit : Identity<Otherwise> {};
 template <Number Init, class Item, class Otherwise>
     requires(Number<Item> || isSame<Item, bool>)
-struct WithInit<Init, Item, Otherwise> : Choice<LosesSign<Item, Init>, Index, decltype(true ? Init{} : Item{})> {};
+struct WithInit<Init, Item, Otherwise>
+    : ConditionalType<LosesSign<Item, Init>, Index, decltype(true ? Init{} : Item{})> {};
 
 } // namespace detail
 

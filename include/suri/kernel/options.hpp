@@ -30,7 +30,7 @@ concept Cooperative = saysCooperative<Kernel>();
 template <class Kernel>
 inline constexpr int fixedRankOf = 0;
 template <HasBlock Kernel>
-inline constexpr int fixedRankOf<Kernel> = Bare<decltype(Kernel::block)>::rank;
+inline constexpr int fixedRankOf<Kernel> = RemoveCvref<decltype(Kernel::block)>::rank;
 
 /// The threads of the kernel's fixed block, or 0.
 template <class Kernel>

@@ -52,14 +52,4 @@ SURI_FN constexpr Index layOut(SharedTypes const& types, Index const* counts, Pl
     return types.alignment > sharedBaseAlignment ? bytes + types.alignment - sharedBaseAlignment : bytes;
 }
 
-/// The same for a kernel whose type is known.
-template <class Kernel, class... Ts>
-SURI_FN constexpr Index layOutArrays(Arrays<Ts...> const& arrays, [[maybe_unused]] Placements<Arrays<Ts...>>& config) {
-    constexpr SharedTypes types = sharedTypesOf<Kernel>(Arrays<Ts...>{});
-    if constexpr (sizeof...(Ts) > 0)
-        return layOut(types, arrays.counts, config.places);
-    else
-        return layOut(types, nullptr, nullptr);
-}
-
 } // namespace suri::detail

@@ -38,25 +38,25 @@ public:
     }
 
     /// The value of lane `source`, which must be present.
-    template <Plain T>
+    template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffle(T value, Index source, SourceLine where = {}) const {
         return Collectives::shuffle(thread_, value, saturate(source), where);
     }
 
     /// The value of the lane `distance` below, or this lane's own if there is none.
-    template <Plain T>
+    template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffleUp(T value, Index distance, SourceLine where = {}) const {
         return Collectives::shuffleUp(thread_, value, saturate(distance), where);
     }
 
     /// The value of the lane `distance` above, or this lane's own if there is none.
-    template <Plain T>
+    template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffleDown(T value, Index distance, SourceLine where = {}) const {
         return Collectives::shuffleDown(thread_, value, saturate(distance), where);
     }
 
     /// The value of lane `rank() ^ mask`, or this lane's own if there is none.
-    template <Plain T>
+    template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffleXor(T value, Index mask, SourceLine where = {}) const {
         return Collectives::shuffleXor(thread_, value, saturate(mask), where);
     }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <suri/plan/occupancy.hpp>
-#include <suri/plan/text.hpp>
+#include <suri/support/format.hpp>
 
 namespace suri {
 

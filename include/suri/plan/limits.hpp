@@ -7,8 +7,8 @@
 namespace suri {
 namespace detail {
 
-/// How a multiprocessor hands out its resources, and other limits that only Suri needs. A zero sets no limit.
-struct Allotment {
+/// How a multiprocessor hands out its resources. A zero sets no limit.
+struct OccupancyLimits {
     int partitions = 4;           ///< Schedulers (NVIDIA) or SIMDs (AMD), each with registers of its own.
     int registersPerLane = 0;     ///< In one partition.
     int registerGranule = 1;      ///< A thread's registers are rounded up to this.
@@ -21,7 +21,17 @@ struct Allotment {
     int maxMultiWarpBlocks = 0;      ///< Blocks of more than one warp each hold one of a few hardware barriers.
     Index maxGridThreadsPerAxis = 0; ///< Blocks times threads.
     Index maxResidentThreads = 0;    ///< On the whole device.
-    bool fullCapture = true;         ///< Whether a graph can hold cooperative launches and host functions.
+};
+
+/// Whose instruction set an architecture has, and so which run-time compiler builds for it.
+enum class Isa : unsigned char { other, nvidia, amd };
+
+/// How an architecture or its runtime behaves, for code that must not go by its name.
+struct DeviceTraits {
+    Isa isa = Isa::other;
+    bool serialThreads = false;       ///< A block's threads run one after another, so more of them only cost more.
+    bool overstatesOccupancy = false; ///< The runtime overlooks limits that `sureOccupancy` knows.
+    bool fullCapture = true;          ///< A graph can hold cooperative launches and host functions.
 };
 
 /// The blocks for which the kernel table gives the occupancy. They are keys in a report's format.
@@ -40,7 +50,10 @@ struct Limits {
     int maxThreadsPerMultiprocessor = 0; ///< 0 if unknown, and then so is the occupancy.
     int maxBlocksPerMultiprocessor = 0;
     int maxRegistersPerThread = 0; ///< 0 if unknown, and then registers set no limit.
-    detail::Allotment allotment{}; ///< Not public: it may change in any release.
+
+    // Not public: these may change in any release.
+    detail::OccupancyLimits hardware{};
+    detail::DeviceTraits traits{};
 };
 
 struct DeviceProperties : Limits {

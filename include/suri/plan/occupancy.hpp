@@ -52,15 +52,15 @@ constexpr Index boundedBytes(Index bytes) {
 }
 
 constexpr int blocksByRegisters(Limits const& limits, int registers, int warps) {
-    Allotment const& allotment = limits.allotment;
-    if (registers <= 0 || limits.maxRegistersPerThread <= 0 || allotment.registersPerLane == 0)
+    OccupancyLimits const& hardware = limits.hardware;
+    if (registers <= 0 || limits.maxRegistersPerThread <= 0 || hardware.registersPerLane == 0)
         return Occupancy::unlimited;
     // NVIDIA's limit of 255 is one of naming: its own calculator lets a thread have 256.
     if (registers > roundUp(limits.maxRegistersPerThread, 2))
         return 0;
-    Index const allotted = roundUp(registers, allotment.registerGranule);
+    Index const allotted = roundUp(registers, hardware.registerGranule);
     // A warp lives in one partition, so what is left over in each is lost.
-    return allotment.partitions * static_cast<int>(allotment.registersPerLane / allotted) / warps;
+    return hardware.partitions * static_cast<int>(hardware.registersPerLane / allotted) / warps;
 }
 
 /// The largest block that so many registers allow, as a driver reports it for a kernel.
@@ -69,28 +69,28 @@ constexpr int maxThreadsByRegisters(Limits const& limits, int registers) {
     return static_cast<int>(suri::max(suri::min(threads, limits.maxThreadsPerBlock), 0));
 }
 
-constexpr int blocksByScalarRegisters(Allotment const& allotment, int registers, int warps) {
-    if (registers <= 0 || !allotment.scalarRegisters)
+constexpr int blocksByScalarRegisters(OccupancyLimits const& hardware, int registers, int warps) {
+    if (registers <= 0 || !hardware.scalarRegisters)
         return Occupancy::unlimited;
     // The steps are LLVM's, for a SIMD's 800 registers.
     int waves = 7;
     for (int const step : {100, 88, 80})
         waves += registers <= step ? 1 : 0;
-    return allotment.partitions * waves / warps;
+    return hardware.partitions * waves / warps;
 }
 
 constexpr int blocksBySlots(Limits const& limits, int warps) {
-    if (warps > 1 && limits.allotment.maxMultiWarpBlocks > 0)
-        return limits.allotment.maxMultiWarpBlocks;
+    if (warps > 1 && limits.hardware.maxMultiWarpBlocks > 0)
+        return limits.hardware.maxMultiWarpBlocks;
     return limits.maxBlocksPerMultiprocessor > 0 ? limits.maxBlocksPerMultiprocessor : Occupancy::unlimited;
 }
 
 /// The smallest size on offer that meets the preference and holds one block. The sizes are the programming guide's.
 constexpr Index carveoutBytes(Limits const& limits, int percent, Index blockBytes) {
     Index const most = boundedBytes(limits.sharedBytesPerMultiprocessor);
-    if (percent < 0 || percent >= 100 || !limits.allotment.hasCarveout)
+    if (percent < 0 || percent >= 100 || !limits.hardware.hasCarveout)
         return most;
-    Index const wanted = suri::max(suri::max(most * percent / 100, blockBytes), limits.allotment.leastCarveoutBytes);
+    Index const wanted = suri::max(suri::max(most * percent / 100, blockBytes), limits.hardware.leastCarveoutBytes);
     for (int const kib : {0, 8, 16, 32, 64, 100, 132, 164, 196})
         if (Index const size = Index{kib} * 1024; size >= wanted)
             return suri::min(size, most);
@@ -101,7 +101,7 @@ constexpr Index carveoutBytes(Limits const& limits, int percent, Index blockByte
 constexpr void allotSharedMemory(Occupancy& result, Limits const& limits, KernelAttributes const& attributes,
                                  Index dynamicBytes, Index granule) {
     Index const bytes = boundedBytes(attributes.staticSharedBytes) + boundedBytes(dynamicBytes);
-    result.allocatedSharedBytes = roundUp(bytes + limits.allotment.reservedSharedBytes, granule);
+    result.allocatedSharedBytes = roundUp(bytes + limits.hardware.reservedSharedBytes, granule);
     result.sharedCarveoutBytes = carveoutBytes(limits, attributes.sharedCarveout, result.allocatedSharedBytes);
 
     Index blocks = Occupancy::unlimited;
@@ -136,7 +136,7 @@ constexpr Occupancy occupancy(Limits const& limits, KernelAttributes const& attr
                               Index dynamicSharedBytes = 0) {
     if (threads < 1 || threads > detail::absurdThreads || !detail::knowsOccupancy(limits))
         return {};
-    detail::Allotment const& allotment = limits.allotment;
+    detail::OccupancyLimits const& hardware = limits.hardware;
     int const warps = static_cast<int>(ceilDiv(threads, limits.warpWidth));
     int const byRegisters = detail::blocksByRegisters(limits, attributes.registers, warps);
     // A driver lowers the kernel's bound to what its registers allow, and then they are the cause.
@@ -149,12 +149,12 @@ constexpr Occupancy occupancy(Limits const& limits, KernelAttributes const& attr
     };
     set(Resource::threads, tooLarge ? 0 : limits.maxThreadsPerMultiprocessor / limits.warpWidth / warps);
     set(Resource::registers, byRegisters);
-    set(Resource::scalarRegisters, detail::blocksByScalarRegisters(allotment, attributes.scalarRegisters, warps));
+    set(Resource::scalarRegisters, detail::blocksByScalarRegisters(hardware, attributes.scalarRegisters, warps));
     set(Resource::blocks, detail::blocksBySlots(limits, warps));
     if (attributes.registers > 0)
         result.allocatedRegisters =
-            detail::roundUp(attributes.registers, allotment.registerGranule) * limits.warpWidth * warps;
-    detail::allotSharedMemory(result, limits, attributes, dynamicSharedBytes, allotment.sharedGranule);
+            detail::roundUp(attributes.registers, hardware.registerGranule) * limits.warpWidth * warps;
+    detail::allotSharedMemory(result, limits, attributes, dynamicSharedBytes, hardware.sharedGranule);
     detail::settle(result, limits, threads);
     return result;
 }
@@ -168,15 +168,15 @@ constexpr Occupancy sureOccupancy(Limits const& limits, KernelAttributes const& 
                                   Index dynamicBytes) {
     constexpr Index granule = 16;
     constexpr Index mostRegisters = 112;
-    Allotment const& allotment = limits.allotment;
+    OccupancyLimits const& hardware = limits.hardware;
     Occupancy result = occupancy(limits, attributes, threads, dynamicBytes);
-    if (allotment.ldsGranule == 0 || result.blocksPerMultiprocessor == 0)
+    if (hardware.ldsGranule == 0 || result.blocksPerMultiprocessor == 0)
         return result;
-    allotSharedMemory(result, limits, attributes, dynamicBytes, allotment.ldsGranule);
-    if (allotment.scalarRegisters) {
+    allotSharedMemory(result, limits, attributes, dynamicBytes, hardware.ldsGranule);
+    if (hardware.scalarRegisters) {
         int const known = attributes.scalarRegisters;
         Index const used = known > 0 ? roundUp(known, granule) : mostRegisters;
-        Index const waves = allotment.partitions * (800 / (used + granule));
+        Index const waves = hardware.partitions * (800 / (used + granule));
         int& limit = result.blocksAllowed[static_cast<int>(Resource::scalarRegisters)];
         limit = static_cast<int>(suri::min(limit, waves / ceilDiv(threads, limits.warpWidth)));
     }

@@ -1,8 +1,11 @@
 // The architectures that Suri knows, as data. The figures are from the vendors' programming guides and LLVM.
 #pragma once
 
-#include <suri/plan/error.hpp>
 #include <suri/plan/limits.hpp>
+#include <suri/support/error.hpp>
+#include <suri/support/text.hpp>
+
+SURI_DETAIL_BEGIN_QUICK_TO_COMPILE
 
 namespace suri {
 
@@ -24,12 +27,13 @@ constexpr Target nvidiaTarget(char const* name, int blocks, int warps, Index sha
     result.maxThreadsPerMultiprocessor = warps * 32;
     result.maxBlocksPerMultiprocessor = blocks;
     result.maxRegistersPerThread = 255;
-    result.allotment.registersPerLane = 512;
-    result.allotment.registerGranule = 8;
-    result.allotment.sharedGranule = reservedKib == 0 ? 256 : 128;
-    result.allotment.hasCarveout = true;
-    result.allotment.leastCarveoutBytes = leastKib * 1024;
-    result.allotment.reservedSharedBytes = reservedKib * 1024;
+    result.hardware.registersPerLane = 512;
+    result.hardware.registerGranule = 8;
+    result.hardware.sharedGranule = reservedKib == 0 ? 256 : 128;
+    result.hardware.hasCarveout = true;
+    result.hardware.leastCarveoutBytes = leastKib * 1024;
+    result.hardware.reservedSharedBytes = reservedKib * 1024;
+    result.traits.isa = Isa::nvidia;
     return result;
 }
 
@@ -50,14 +54,14 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     result.maxThreadsPerMultiprocessor = 4 * wavesPerSimd * wave;
     result.maxBlocksPerMultiprocessor = 4 * wavesPerSimd;
     result.maxRegistersPerThread = isGfx9 ? registers : 256;
-    result.allotment.registersPerLane = registers;
-    result.allotment.registerGranule = granule;
-    result.allotment.scalarRegisters = isGfx9;
+    result.hardware.registersPerLane = registers;
+    result.hardware.registerGranule = granule;
+    result.hardware.scalarRegisters = isGfx9;
     // A unit has 128 granules of LDS, which on gfx950 makes them 1280 bytes.
-    result.allotment.ldsGranule = static_cast<int>(unitKib * 1024 / 128);
-    result.allotment.maxMultiWarpBlocks = isGfx9 ? 16 : 32;
-    result.allotment.maxGridThreadsPerAxis = maxAmdThreadsPerAxis;
-    result.allotment.fullCapture = false;
+    result.hardware.ldsGranule = static_cast<int>(unitKib * 1024 / 128);
+    result.hardware.maxMultiWarpBlocks = isGfx9 ? 16 : 32;
+    result.hardware.maxGridThreadsPerAxis = maxAmdThreadsPerAxis;
+    result.traits = {.isa = Isa::amd, .overstatesOccupancy = true, .fullCapture = false};
     return result;
 }
 
@@ -156,3 +160,5 @@ inline Target target(std::string_view name) {
 }
 
 } // namespace suri
+
+SURI_DETAIL_END_QUICK_TO_COMPILE

@@ -1,7 +1,7 @@
 // The two ways to say how large a launch is.
 #pragma once
 
-#include <suri/core/vec.hpp>
+#include <suri/support/format.hpp>
 
 namespace suri {
 
@@ -45,6 +45,37 @@ struct Over {
     Vec<N> itemsPerThread = Vec<N>::all(1);
     bool hinted = false;
 };
+
+/// A WorkDiv or an Over of any rank, for code that is not a template.
+struct Division {
+    enum class Kind { workDiv, over, overPerThread };
+
+    Kind kind;
+    IndexSpan extent; ///< The blocks of a WorkDiv, or the items of an Over.
+    IndexSpan grain;  ///< The threads of a block, or the items of a thread.
+};
+
+/// Converts to a Division, which is valid while this lives.
+template <int N>
+class DivisionOf {
+public:
+    template <int M>
+    explicit DivisionOf(WorkDiv<M> const& workDiv) : extent_{workDiv.blocks}, grain_{workDiv.threads} {}
+
+    explicit DivisionOf(Over<N> const& over)
+        : kind_{over.hinted ? Division::Kind::overPerThread : Division::Kind::over}, extent_{over.extent},
+          grain_{over.itemsPerThread} {}
+
+    operator Division() const { return {kind_, extent_, grain_}; }
+
+private:
+    Division::Kind kind_ = Division::Kind::workDiv;
+    IndexArray<N> extent_;
+    IndexArray<N> grain_;
+};
+
+template <int N>
+DivisionOf(WorkDiv<N>) -> DivisionOf<N>;
 
 } // namespace detail
 

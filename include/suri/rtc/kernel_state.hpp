@@ -1,72 +1,68 @@
 // What the handles of one run-time kernel share. Its code outlives the work that uses it, as a buffer's memory does.
 #pragma once
 
-#include <suri/plan/target.hpp>
-#include <suri/rtc/modules.hpp>
+#include <suri/profile/report.hpp>
 #include <suri/rtc/recipe.hpp>
-#include <suri/runtime/loaded_kernel.hpp>
-#include <suri/runtime/queue_state.hpp>
 
 namespace suri::detail {
 
-template <class TApi>
-struct OwnedModule {
-    explicit OwnedModule(DeviceState<TApi>& on) : device{on} {}
-    OwnedModule(OwnedModule const&) = delete;
-    OwnedModule& operator=(OwnedModule const&) = delete;
-
-    ~OwnedModule() {
-        quietly(device, [this] { return module.unload(); });
+/// One piece of code on its device, and in the kernel table.
+class LoadedCode {
+public:
+    /// The device must be current.
+    LoadedCode(Backend const& backend, Recipe const& recipe, KernelCode built, UnloadableCode& owner)
+        : code{std::move(built)}, module_{backend.makeModule().release(), Unload{backend.device}},
+          loaded_{load(*backend.device, recipe)} {
+        loaded_.code = &owner;
+        KernelRegistry::get().add({describe, &loaded_});
     }
 
-    DeviceState<TApi>& device;
-    Module<TApi> module;
-};
+    LoadedCode(LoadedCode const&) = delete;
+    LoadedCode& operator=(LoadedCode const&) = delete;
+    ~LoadedCode() { unregisterKernel({describe, &loaded_}); }
 
-/// One piece of code on its device, and in the kernel table. The device must be current to make one.
-template <class TApi>
-struct LoadedCode {
-    LoadedCode(DeviceState<TApi>& device, Recipe const& recipe, KernelCode built)
-        : code{std::move(built)}, owner{device},
-          loaded{device,
-                 {recipe.program->label, nameIn(recipe), recipe.parameters},
-                 [this, &device, &recipe](typename TApi::Function& function, KernelAttributes& attributes) {
-                     return owner.module.load(code, nameIn(recipe), device.properties, function, attributes);
-                 }} {
-        static Atomic<Index> made{0};
-        loaded.serial = made.add(1) + 1;
-    }
-
-    // The listing asks the module until it ends, so it comes last.
     KernelCode const code;
-    OwnedModule<TApi> owner;
-    LoadedKernel<TApi> loaded;
-    Listing const listing{TApi::name, describe, &loaded};
+
+    LoadedKernel& kernel() { return loaded_; }
 
 private:
-    std::string_view nameIn(Recipe const& recipe) const {
-        return code.facts.name[0] != 0 ? std::string_view{code.facts.name} : recipe.name;
+    struct Unload {
+        void operator()(Module* module) const {
+            if (CleanUpScope const scope{*device})
+                module->unload();
+            delete module;
+        }
+
+        DeviceState* device;
+    };
+
+    LoadedKernel load(DeviceState& device, Recipe const& recipe) const {
+        std::string_view const name = code.facts.name[0] != 0 ? std::string_view{code.facts.name} : recipe.name;
+        KernelLabel const label{recipe.program->label, name, recipe.parameters};
+        KernelFunction function;
+        if (Problem const problem = module_->load(code, name, device, function))
+            failToLaunch(label, device, *problem);
+        return {device, label, code.facts, function};
     }
 
-    static bool describe(void* kernel, void* device, KernelFacts& facts) {
-        auto& record = *static_cast<LoadedKernel<TApi>*>(kernel);
-        if (device != &record.device)
-            return false;
-        facts.label = record.label;
-        quietly(record.device, [&record, &facts] {
-            facts = record.facts();
-            return typename TApi::Status{};
-        });
-        return true;
+    static void describe(void* kernel, DeviceState& device, std::list<KernelRow>& rows) {
+        if (auto* const loaded = static_cast<LoadedKernel*>(kernel); &loaded->device == &device)
+            rows.push_back(rowOf(loaded->label, device, loaded));
     }
+
+    std::unique_ptr<Module, Unload> const module_;
+    LoadedKernel loaded_;
 };
 
-template <class TApi>
-class KernelState final : public Releasable {
+class KernelState final : public UnloadableCode {
 public:
-    KernelState(DeviceState<TApi>* on, Recipe given) : device{*on}, recipe{std::move(given)} {
-        DeviceScope const scope{device};
-        LoadedCode<TApi>& made = add(recipe.buildFirst(compiler()));
+    KernelState(Backend on, Recipe given) : backend{std::move(on)}, recipe{std::move(given)} {
+        if (backend.device == nullptr) {
+            unloaded_ = recipe.buildFirst(backend);
+            return;
+        }
+        DeviceScope const scope{*backend.device};
+        LoadedCode& made = codes_.emplace_back(backend, recipe, recipe.buildFirst(backend), *this);
         EntryFacts const& facts = made.code.facts;
         for (int rank = 1; rank <= 3; ++rank)
             if (rank == facts.rank || facts.rank == 0 || facts.fixedBlock[2] != 0)
@@ -74,66 +70,33 @@ public:
         first_ = &made.code;
     }
 
-    DeviceState<TApi>& device;
+    Backend const backend;
     Recipe const recipe;
 
     KernelCode const& first() const { return *first_; }
 
-    /// The code for a launch that would have `rank` without a fixed block. The device must be current.
-    LoadedCode<TApi>& forRank(int rank) {
-        if (LoadedCode<TApi>* known = byRank_[rank - 1]) [[likely]]
+    /// The code for a launch on `device` that would have `rank` without a fixed block.
+    LoadedCode& codeFor(DeviceState& device, int rank) {
+        if (&device != backend.device) [[unlikely]]
+            refuse(ErrorKind::invalidArgument,
+                   {"cannot launch ", recipe.name, " on ", device.properties.name, " (", device.api.name, ":",
+                    device.index, "): its program is for ", backend.device->properties.name, " (",
+                    backend.device->api.name, ":", backend.device->index, "). Make a Program for each device."});
+        if (LoadedCode* const known = byRank_[rank - 1]) [[likely]]
             return *known;
-        Lock const lock{mutex_};
+        DeviceScope const scope{device};
+        std::lock_guard const lock{mutex_};
         if (byRank_[rank - 1] == nullptr)
-            byRank_[rank - 1] = &add(recipe.build(compiler(), rank));
+            byRank_[rank - 1] = &codes_.emplace_back(backend, recipe, recipe.build(backend, rank), *this);
         return *byRank_[rank - 1];
     }
 
-    /// To be called before a launch goes into `queue`.
-    void useIn(QueueState<TApi>& queue) {
-        if (queue.recording) [[unlikely]]
-            queue.recording->keepFunction(this);
-        else if (!users_.contains(queue.stream)) [[unlikely]]
-            users_.add(queue.stream);
-    }
-
 private:
-    struct Compiler {
-        KernelCode operator()(KernelRequest const& request) const { return Module<TApi>::build(properties, request); }
-
-        DeviceProperties const& properties;
-    };
-
-    Compiler compiler() const { return {device.properties}; }
-
-    LoadedCode<TApi>& add(KernelCode code) {
-        return *codes_.emplace_back(std::make_unique<LoadedCode<TApi>>(device, recipe, std::move(code)));
-    }
-
-    bool release() noexcept override { return users_.finished(); }
-
-    Mutex mutex_;
-    std::vector<std::unique_ptr<LoadedCode<TApi>>> codes_;
-    KernelCode const* first_ = nullptr;
-    Atomic<LoadedCode<TApi>*> byRank_[3] = {};
-    Users<TApi> users_;
-};
-
-/// Code for a named target, which is never loaded.
-template <>
-class KernelState<Target> final : public Releasable {
-public:
-    KernelState(Target const& target, Recipe given)
-        : recipe{std::move(given)}, code_{recipe.buildFirst([&target](KernelRequest const& request) {
-              return buildForGpu(target.name, request);
-          })} {}
-
-    Recipe const recipe;
-
-    KernelCode const& first() const { return code_; }
-
-private:
-    KernelCode const code_;
+    KernelCode unloaded_; ///< For a named target.
+    KernelCode const* first_ = &unloaded_;
+    std::mutex mutex_;
+    std::list<LoadedCode> codes_;
+    std::atomic<LoadedCode*> byRank_[3] = {};
 };
 
 } // namespace suri::detail

@@ -1,6 +1,8 @@
 // Which compiler each API uses, and how it loads the code. They are templates, so that they need no API's header.
 #pragma once
 
+#include <suri/api/api_table_of.hpp>
+#include <suri/rtc/backend.hpp>
 #include <suri/rtc/compiler/hiprtc.hpp>
 #include <suri/rtc/compiler/nvrtc.hpp>
 #include <suri/rtc/compiler/system_compiler.hpp>
@@ -9,26 +11,26 @@
 
 namespace suri::detail {
 
-/// By the architecture, since HIP also runs on NVIDIA's GPUs.
-inline KernelCode buildForGpu(std::string const& architecture, KernelRequest const& request) {
-    return withDialectRules(request, architecture.starts_with("sm_") ? Nvrtc::get().build(architecture, request)
-                                                                     : Hiprtc::get().build(architecture, request));
+/// By the instruction set, not the API, since HIP also runs on NVIDIA's GPUs.
+inline KernelCode compileForGpu(Isa isa, std::string const& architecture, KernelRequest const& request) {
+    return withDialectRules(request, isa == Isa::nvidia ? Nvrtc::get().build(architecture, request)
+                                                        : Hiprtc::get().build(architecture, request));
 }
 
 template <OneOf<Cuda, Hip> TApi>
-class Module<TApi> {
+class ModuleOf<TApi> final : public Module {
 public:
-    static KernelCode build(DeviceProperties const& device, KernelRequest const& request) {
-        return buildForGpu(device.architecture, request);
+    static constexpr auto compile = compileForGpu;
+
+    Problem load(KernelCode const& code, std::string_view, DeviceState&, KernelFunction& function) override {
+        Unwrapped<typename TApi::Function, FunctionHandle> native{function.handle};
+        return ApiTableOf<TApi>::check(
+            TApi::loadModule(code.image.c_str(), code.symbol.c_str(), module_, native, function.attributes));
     }
 
-    typename TApi::Status load(KernelCode const& code, std::string_view, DeviceProperties const&,
-                               typename TApi::Function& function, KernelAttributes& attributes) {
-        return TApi::loadModule(code.image.c_str(), code.symbol.c_str(), module_, function, attributes);
-    }
-
-    typename TApi::Status unload() {
-        return module_ != nullptr ? TApi::unloadModule(module_) : typename TApi::Status{};
+    void unload() override {
+        if (module_ != nullptr)
+            ApiTableOf<TApi>::check(TApi::unloadModule(module_));
     }
 
 private:
@@ -36,14 +38,14 @@ private:
 };
 
 template <OneOf<Cpu> TApi>
-class Module<TApi> {
+class ModuleOf<TApi> final : public Module {
 public:
-    static KernelCode build(DeviceProperties const&, KernelRequest const& request) {
+    static KernelCode compile(Isa, std::string const&, KernelRequest const& request) {
         return withDialectRules(request, buildForCpu(request));
     }
 
-    typename TApi::Status load(KernelCode const& code, std::string_view name, DeviceProperties const& device,
-                               typename TApi::Function& function, KernelAttributes& attributes) {
+    Problem load(KernelCode const& code, std::string_view name, DeviceState& device,
+                 KernelFunction& function) override {
         TemporaryFolder const folder;
         std::string const path = folder.write("kernel.so", code.image);
         // A library that was linked with -ffast-math makes the thread that opens it flush denormals to zero.
@@ -56,16 +58,15 @@ public:
                          join({"its code cannot be loaded: ", loaderError(),
                                ". It must define all that it calls, and TMPDIR must allow programs to run."})};
         tsanAcquire(&unloadToken);
-        TApi::connect(reinterpret_cast<void (*)(void (*)(), void (*)())>(dlsym(library_, "suriConnect")));
+        TApi::connect(reinterpret_cast<void (*)(void (*)())>(dlsym(library_, "suriConnect")));
         auto const address = reinterpret_cast<void const* (*)()>(dlsym(library_, "suriAddress"));
-        return TApi::load(address(), name, device, function, attributes);
+        return device.api.load(address(), name, device.properties, function.handle, function.attributes);
     }
 
-    typename TApi::Status unload() {
+    void unload() override {
         tsanRelease(&unloadToken);
         if (library_ != nullptr)
             dlclose(library_);
-        return {};
     }
 
 private:

@@ -1,45 +1,61 @@
 #pragma once
 
+#include <suri/plan/target.hpp>
 #include <suri/rtc/kernel_state.hpp>
+#include <suri/rtc/modules.hpp>
+#include <suri/runtime/device/dispatch.hpp>
 
 namespace suri {
 namespace detail {
 
-template <class TApi>
+inline Backend backendAmong(ApiList<>, DeviceState& device) {
+    refuse(ErrorKind::invalidArgument,
+           {"cannot make a program for ", device.properties.name, ": this file must include <suri/",
+            device.api.has.runsOnHost ? "suri" : device.api.name, ".hpp>."});
+}
+
+template <class First, class... Rest>
+Backend backendAmong(ApiList<First, Rest...>, DeviceState& device) {
+    return isOf<First>(device) ? backendOn<First>(device) : backendAmong(ApiList<Rest...>{}, device);
+}
+
+/// The APIs for which a file can make a `Program<TApi>`. See api/file_apis.hpp.
+template <class TApi, class Later>
+using ProgramApis = Conditional<isSame<TApi, Any>, IncludedApis<Later, Cuda, Hip, Cpu, OpenCl>, ApiList<TApi>>;
+
 class ProgramState {
 public:
-    using Place = Either<isSame<TApi, Target>, Target, DeviceState<TApi>*>;
-
-    ProgramState(Place const& place, std::string_view source, ProgramOptions options)
-        : place_{place}, text_{std::make_shared<ProgramText>(makeProgramText(source, std::move(options)))} {}
+    ProgramState(Backend backend, std::string_view source, ProgramOptions options)
+        : backend_{std::move(backend)},
+          text_{std::make_shared<ProgramText>(makeProgramText(source, std::move(options)))} {}
 
     /// Threads may compile at the same time. Of two that ask for one kernel, both get the first to be ready.
-    Ref<KernelState<TApi>> kernel(std::string_view name, std::vector<ArgumentType> arguments) {
-        Releasable::releasePostponed();
+    Ref<KernelState> kernel(std::string_view name, std::vector<ArgumentType> arguments) {
+        RefCounted::retirePostponed();
         Recipe recipe{text_, name, std::move(arguments)};
         {
-            Lock const lock{mutex_};
+            std::lock_guard const lock{mutex_};
             if (auto known = find(recipe))
                 return known;
         }
-        Ref const made{new KernelState<TApi>{place_, std::move(recipe)}};
-        Lock const lock{mutex_};
+        Ref const made{new KernelState{backend_, std::move(recipe)}};
+        std::lock_guard const lock{mutex_};
         auto known = find(made->recipe);
         return known ? known : kernels_.emplace_back(made);
     }
 
 private:
-    Ref<KernelState<TApi>> find(Recipe const& recipe) const {
+    Ref<KernelState> find(Recipe const& recipe) const {
         for (auto const& known : kernels_)
             if (known->recipe.givesSameKernelAs(recipe))
                 return known;
         return {};
     }
 
-    Place const place_;
+    Backend const backend_;
     std::shared_ptr<ProgramText const> const text_;
-    Mutex mutex_;
-    std::vector<Ref<KernelState<TApi>>> kernels_;
+    std::mutex mutex_;
+    std::vector<Ref<KernelState>> kernels_;
 };
 
 /// The counts of `withShared`.
@@ -54,9 +70,8 @@ inline void requireCounts(Recipe const& recipe, KernelCode const& code, int give
                                             recipe.name, " has ", arrays, ", not ", given, "."});
 }
 
-template <class TApi>
 struct KernelHandle {
-    Ref<KernelState<TApi>> kernel;
+    Ref<KernelState> kernel;
     SharedCounts shared;
 };
 
@@ -68,14 +83,18 @@ template <class TApi>
 class Program {
 public:
     /// Throws `ErrorKind::invalidArgument` for a define that is not one line of a macro.
+    template <class Later = void, class Apis = detail::ProgramApis<TApi, Later>>
     Program(Device<TApi> const& device, std::string_view source, ProgramOptions options = {})
         requires(!detail::isSame<TApi, Target>)
-        : state_{std::make_shared<State>(detail::Access::stateOf(device), source, std::move(options))} {}
+        : state_{std::make_shared<State>(detail::backendAmong(Apis{}, *detail::Access::stateOf(device)), source,
+                                         std::move(options))} {}
 
     /// Needs no GPU. Its kernels are compiled and checked, and cannot be launched.
     Program(Target const& target, std::string_view source, ProgramOptions options = {})
         requires detail::isSame<TApi, Target>
-        : state_{std::make_shared<State>(target, source, std::move(options))} {}
+        : state_{std::make_shared<State>(
+              detail::Backend{detail::compileForGpu, nullptr, nullptr, target.traits.isa, target.name}, source,
+              std::move(options))} {}
 
     // There is no move, so that no handle is ever empty.
     Program(Program const&) = default;
@@ -84,11 +103,13 @@ public:
 
 private:
     friend detail::Access;
-    using State = detail::ProgramState<TApi>;
+    using State = detail::ProgramState;
 
     std::shared_ptr<State> state_;
 };
 
+template <class TApi>
+Program(Device<TApi>, std::string_view, ProgramOptions = {}) -> Program<TApi>;
 Program(Target, std::string_view, ProgramOptions = {}) -> Program<Target>;
 
 /// What `suri::compile` gives. It takes a function object's place in `queue.launch`, `plan` and `Task`. Copies are
@@ -117,9 +138,9 @@ public:
 
 private:
     friend detail::Access;
-    ProgramKernel(detail::Access, detail::KernelHandle<TApi> state) : state_{std::move(state)} {}
+    ProgramKernel(detail::Access, detail::KernelHandle state) : state_{std::move(state)} {}
 
-    detail::KernelHandle<TApi> state_;
+    detail::KernelHandle state_;
 };
 
 /// Compiles a kernel of `program` for arguments of these types, or finds it in the cache. `kernel` is its type,
@@ -127,13 +148,13 @@ private:
 /// `ErrorKind::invalidArgument` if a type has another size in the program.
 template <class... Args, class TApi>
 ProgramKernel<TApi, std::remove_cvref_t<Args>...> compile(Program<TApi> const& program, std::string_view kernel) {
-    static_assert((detail::Plain<std::remove_cvref_t<Args>> && ...),
+    static_assert((detail::TriviallyCopyable<std::remove_cvref_t<Args>> && ...),
                   "suri::compile takes the types of the kernel's parameters, which are trivially copyable: "
                   "write suri::View<T> for a buffer");
     auto state =
         detail::Access::stateOf(program)->kernel(kernel, {detail::argumentTypeOf<std::remove_cvref_t<Args>>()...});
     return detail::Access::make<ProgramKernel<TApi, std::remove_cvref_t<Args>...>>(
-        detail::KernelHandle<TApi>{std::move(state), {}});
+        detail::KernelHandle{std::move(state), {}});
 }
 
 } // namespace suri

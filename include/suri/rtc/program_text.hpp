@@ -1,10 +1,10 @@
 // Checks what a user gives for a program.
 #pragma once
 
-#include <suri/plan/error.hpp>
 #include <suri/rtc/dialect/tokens.hpp>
 #include <suri/rtc/options.hpp>
 #include <suri/rtc/strings.hpp>
+#include <suri/support/error.hpp>
 
 namespace suri::detail {
 

@@ -1,8 +1,8 @@
 // All that it takes to compile one kernel, now or again for launches of another rank.
 #pragma once
 
+#include <suri/rtc/backend.hpp>
 #include <suri/rtc/dialect/source.hpp>
-#include <suri/rtc/request.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -12,8 +12,6 @@ namespace suri::detail {
 
 class Recipe {
 public:
-    using Compiler = Callback<KernelCode, KernelRequest const&>;
-
     Recipe(std::shared_ptr<ProgramText const> text, std::string_view kernel, std::vector<ArgumentType> types)
         : program{std::move(text)}, name{kernel}, arguments{std::move(types)} {
         requireOneLine(name, "a kernel's name");
@@ -32,19 +30,19 @@ public:
                std::ranges::equal(arguments, other.arguments, {}, &ArgumentType::size, &ArgumentType::size);
     }
 
-    KernelCode build(Compiler compiler, int rank) const {
-        KernelCode code = compiler({*program, name, arguments, rank});
+    KernelCode build(Backend const& backend, int rank) const {
+        KernelCode code = backend.build({*program, name, arguments, rank});
         checkArguments(code.arguments);
         return code;
     }
 
     /// For the lowest rank that the kernel compiles for. If there is none, the shortest log has the fewest errors
     /// that come only from the rank.
-    KernelCode buildFirst(Compiler compiler) const {
+    KernelCode buildFirst(Backend const& backend) const {
         std::optional<Error> shortest;
         for (int rank = 1; rank <= 3; ++rank) {
             try {
-                return build(compiler, rank);
+                return build(backend, rank);
             } catch (Error const& error) {
                 if (error.kind() != ErrorKind::compile || !mayDependOnRank(error.what()))
                     throw;

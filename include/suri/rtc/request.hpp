@@ -20,21 +20,8 @@ struct KernelCode {
     std::string symbol; ///< Of the entry point in it.
     EntryFacts facts;
     std::vector<TypeSize> arguments;         ///< As the code takes them. They are checked against the request's.
-    bool threadPerItem = false;              ///< Whether `over` means `perThread(1)`, since the kernel has no `each`.
     std::string object;                      ///< The bytes of the function object, a launch's first parameter.
     std::vector<ArgumentType> argumentTypes; ///< The request's, for an API that is handed them one by one.
 };
-
-/// What run-time compilation needs of an API:
-///
-///     static KernelCode build(DeviceProperties const&, KernelRequest const&);  // Throws ErrorKind::compile.
-///     TApi::Status load(KernelCode const&, std::string_view name, DeviceProperties const&, TApi::Function&,
-///                       KernelAttributes&);
-///     TApi::Status unload();
-///
-/// The last two are called once each, with the device current; `unload` also after a `load` that failed. The code and
-/// the name outlive them.
-template <class TApi>
-class Module;
 
 } // namespace suri::detail

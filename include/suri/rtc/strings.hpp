@@ -1,6 +1,6 @@
 #pragma once
 
-#include <suri/plan/text.hpp>
+#include <suri/support/text.hpp>
 
 #include <cstdio>
 #include <string>

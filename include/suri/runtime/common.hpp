@@ -7,12 +7,20 @@
 #include <suri/kernel/acc.hpp>
 #include <suri/kernel/atomic.hpp>
 #include <suri/kernel/math.hpp>
+#include <suri/plan/best_block_size.hpp>
+#include <suri/plan/headroom.hpp>
 #include <suri/plan/target.hpp>
-#include <suri/runtime/alloc.hpp>
-#include <suri/runtime/dispatch.hpp>
-#include <suri/runtime/range.hpp>
+#include <suri/profile/range.hpp>
+#include <suri/runtime/cast.hpp>
+#include <suri/runtime/queue/alloc.hpp>
 
 #include <cstdio>
+
+#if defined(SURI_DETAIL_HEADER_ONLY)
+#include <suri/runtime/runtime.ipp>
+#elif !defined(SURI_DETAIL_RUNTIME_HAS_CUDA)
+#include <suri/profile/nvtx.hpp>
+#endif
 
 // Tells the headers on top that an entry header has chosen the APIs.
 #define SURI_DETAIL_ENTERED

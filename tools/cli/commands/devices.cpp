@@ -20,40 +20,24 @@ std::optional<std::string> testDevice(FoundApi const& api, int index, bool print
     }
 }
 
-Json deviceJson(FoundApi const& api, int index) {
-    DeviceProperties const& device = api.devices[index];
-    Json json = limitsJson(device);
-    json["api"] = api.name;
-    json["index"] = index;
-    json["name"] = device.name;
-    json["architecture"] = device.architecture;
-    json["simulated"] = device.simulated;
-    json["integrated"] = device.integrated;
-    json["cooperativeLaunch"] = device.cooperativeLaunch;
-    json["memoryBytes"] = device.memoryBytes;
-    json["multiprocessors"] = device.multiprocessors;
-    json["clockKilohertz"] = device.clockKilohertz;
-    return json;
-}
-
 bool printDevicesJson(std::vector<FoundApi> const& apis, bool test) {
     bool passed = true;
-    Json json;
-    json["devices"] = Json::array();
+    Json names = Json::array();
+    Json devices = Json::array();
     for (FoundApi const& api : apis) {
-        json["apis"].push_back(api.name);
+        names.push(api.name);
         for (int index = 0; index < std::ssize(api.devices); ++index) {
-            Json device = deviceJson(api, index);
+            Json device = detail::deviceJson(api.name, index, api.devices[index]);
+            device.merge(axisLimitsJson(api.devices[index]));
             if (test) {
                 std::optional<std::string> const problem = testDevice(api, index, false);
-                device["test"]["passed"] = !problem;
-                device["test"]["problem"] = problem ? Json(*problem) : Json();
+                device.add("test", Json::object({{"passed", !problem}, {"problem", problem}}));
                 passed &= !problem;
             }
-            json["devices"].push_back(std::move(device));
+            devices.push(device);
         }
     }
-    printJson(json);
+    printJson(Json::object({{"apis", names}, {"devices", devices}}));
     return passed;
 }
 

@@ -35,7 +35,7 @@ void mergeDevices(std::vector<ReportedKernel>& kernels) {
     std::vector<ReportedKernel> merged;
     std::map<std::string, std::size_t> places;
     for (ReportedKernel& kernel : kernels) {
-        auto const [place, isNew] = places.try_emplace(jsonText(rowJson(kernel.row), -1), merged.size());
+        auto const [place, isNew] = places.try_emplace(detail::rowJson(kernel.row).text(), merged.size());
         if (isNew) {
             merged.push_back(std::move(kernel));
             continue;
@@ -84,17 +84,17 @@ std::vector<Offender> findOffenders(Report const& report, Gate const& gate) {
 }
 
 void printKernelsJson(Report const& report, Gate const& gate, std::vector<Offender> const& offenders) {
+    Json entries = Json::array();
+    for (Offender const& offender : offenders) {
+        Json reasons = Json::array();
+        for (std::string const& offence : offender.offences)
+            reasons.push(offence);
+        entries.push(Json::object(
+            {{"kernel", offender.kernel}, {"name", report.kernels[offender.kernel].row.name}, {"reasons", reasons}}));
+    }
     Json json = tableJson(report);
     if (gate.isSet())
-        json["offenders"] = Json::array();
-    for (Offender const& offender : offenders) {
-        Json entry;
-        entry["kernel"] = offender.kernel;
-        entry["name"] = report.kernels[offender.kernel].row.name;
-        for (std::string const& offence : offender.offences)
-            entry["reasons"].push_back(offence);
-        json["offenders"].push_back(std::move(entry));
-    }
+        json.add("offenders", entries);
     printJson(json);
 }
 

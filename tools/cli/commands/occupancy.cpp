@@ -57,45 +57,51 @@ std::string limitersText(Occupancy const& fit) {
 }
 
 Json headroomJson(Headroom const& room) {
-    Json json;
-    json["moreBlocks"] = room.moreBlocks;
-    json["fewerRegisters"] = room.fewerRegisters;
-    json["fewerScalarRegisters"] = room.fewerScalarRegisters;
-    json["fewerSharedBytes"] = room.fewerSharedBytes;
-    json["spareRegisters"] = room.spareRegisters;
-    json["spareSharedBytes"] = room.spareSharedBytes;
+    Json json = Json::object();
+    json.add("moreBlocks", room.moreBlocks);
+    json.add("fewerRegisters", room.fewerRegisters);
+    json.add("fewerScalarRegisters", room.fewerScalarRegisters);
+    json.add("fewerSharedBytes", room.fewerSharedBytes);
+    json.add("spareRegisters", room.spareRegisters);
+    json.add("spareSharedBytes", room.spareSharedBytes);
     return json;
 }
 
 Json answerJson(Answer const& answer) {
     Occupancy const& fit = answer.fit;
-    Json json;
-    json["threads"] = answer.threads;
-    json["sharedBytes"] = answer.sharedBytes;
-    json["blocksPerMultiprocessor"] = fit.blocksPerMultiprocessor;
-    json["warpsPerMultiprocessor"] = fit.warpsPerMultiprocessor;
-    json["occupancy"] = fit.fraction;
-    json["allocatedRegisters"] = fit.allocatedRegisters;
-    json["allocatedSharedBytes"] = fit.allocatedSharedBytes;
-    json["sharedCarveoutBytes"] = fit.sharedCarveoutBytes;
-    json["headroom"] = headroomJson(answer.room);
+    Json json = Json::object();
+    json.add("threads", answer.threads);
+    json.add("sharedBytes", answer.sharedBytes);
+    json.add("blocksPerMultiprocessor", fit.blocksPerMultiprocessor);
+    json.add("warpsPerMultiprocessor", fit.warpsPerMultiprocessor);
+    json.add("occupancy", fit.fraction);
+    json.add("allocatedRegisters", fit.allocatedRegisters);
+    json.add("allocatedSharedBytes", fit.allocatedSharedBytes);
+    json.add("sharedCarveoutBytes", fit.sharedCarveoutBytes);
+    json.add("headroom", headroomJson(answer.room));
+    Json limits = Json::object();
+    Json binding = Json::array();
     for (auto const& [resource, key] : resources) {
-        json["limits"][key] = fit.limit(resource) == Occupancy::unlimited ? Json() : Json(fit.limit(resource));
+        limits.add(key, fit.limit(resource) == Occupancy::unlimited ? Json{} : Json{fit.limit(resource)});
         if (fit.binds(resource))
-            json["limitedBy"].push_back(key);
+            binding.push(key);
     }
-    return json;
+    return json.add("limits", limits).add("limitedBy", binding);
 }
 
 /// `answer` is for the block that was given, or else for the best.
 void printOccupancyJson(Question const& question, Answer const& answer) {
     Json json = answerJson(answer);
-    json["target"] = question.hardware.architecture;
+    json.add("target", question.hardware.architecture);
     Index const multiprocessors = question.hardware.multiprocessors;
-    json["minGridBlocks"] = multiprocessors > 0 ? Json(multiprocessors * answer.fit.blocksPerMultiprocessor) : Json();
-    if (!question.threads)
+    json.add("minGridBlocks",
+             multiprocessors > 0 ? Json(multiprocessors * answer.fit.blocksPerMultiprocessor) : Json());
+    if (!question.threads) {
+        Json curve = Json::array();
         for (Answer const& point : curveOf(question))
-            json["curve"].push_back(answerJson(point));
+            curve.push(answerJson(point));
+        json.add("curve", curve);
+    }
     printJson(json);
 }
 

@@ -10,16 +10,15 @@ namespace suri::cli {
 namespace {
 
 void printTargetsJson() {
-    Json json;
+    Json entries = Json::array();
     for (Target const& target : targets()) {
-        Json entry = limitsJson(target);
-        entry["name"] = target.name;
-        entry["products"] = Json::array();
+        Json products = Json::array();
         for (std::string_view rest = target.products; !rest.empty();)
-            entry["products"].push_back(std::string{trimmed(takeUntil(rest, ','))});
-        json["targets"].push_back(std::move(entry));
+            products.push(trimmed(takeUntil(rest, ',')));
+        Json entry = Json::object({{"name", target.name}, {"products", products}});
+        entries.push(entry.merge(detail::limitsJson(target)).merge(axisLimitsJson(target)));
     }
-    printJson(json);
+    printJson(Json::object({{"targets", entries}}));
 }
 
 void printTargets() {

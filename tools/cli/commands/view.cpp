@@ -38,7 +38,7 @@ int runView(ViewOptions const& options, std::string_view page) {
         fail("this suri was built without the page. Install Node.js, npm, clang and lld (docs/command.md names the "
              "packages), and build it again with SURI_BUILD_PAGE=ON.");
     if (options.file && report.document.empty())
-        report.document = jsonText(tableJson(report), -1);
+        report.document = tableJson(report).text();
 
     std::string const text = options.file ? pageWith(page, report.document) : std::string{page};
     for (std::string const& note : report.notes)
@@ -49,7 +49,7 @@ int runView(ViewOptions const& options, std::string_view page) {
     }
     replaceFile(output, text);
     if (options.json)
-        printJson({{"page", output}, {"bytes", text.size()}, {"kernels", report.kernels.size()}});
+        printJson(Json::object({{"page", output}, {"bytes", text.size()}, {"kernels", report.kernels.size()}}));
     else
         fmt::print("wrote {} ({}, {})\n", detail::printable(output), sizeText(std::ssize(text)),
                    countText(std::ssize(report.kernels), "kernel"));

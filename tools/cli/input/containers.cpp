@@ -1,14 +1,18 @@
 #include "input/containers.hpp"
 
-#include "input/bytes.hpp"
-#include "input/elf.hpp"
+#include "failure.hpp"
 #include "input/scan.hpp"
 
+#include <suri/support/elf.hpp>
+
 #include <algorithm>
-#include <elf.h>
 
 namespace suri::cli {
 namespace {
+
+using detail::ElfFile;
+using detail::slice;
+using detail::valueAt;
 
 constexpr std::string_view archiveMagic = "!<arch>\n";
 constexpr std::string_view thinArchiveMagic = "!<thin>\n";

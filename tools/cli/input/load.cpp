@@ -14,7 +14,7 @@ Report loadReport(std::string const& path) try {
     InputFile const file{path, maxReportBytes};
     std::string const fileName = path.substr(path.rfind('/') + 1);
     return isBinary(file.bytes()) ? readBinary(fileName, file.bytes()) : readReport(file.bytes());
-} catch (Failure const& failure) {
+} catch (Error const& failure) {
     fail("cannot read \"{}\": {}", path, failure.what());
 }
 
@@ -24,7 +24,7 @@ bool looksLikeInput(std::string const& path) try {
         return false;
     InputFile const file{path, maxReportBytes};
     return isBinary(file.bytes()) || beginsLikeReport(file.bytes());
-} catch (Failure const&) {
+} catch (Error const&) {
     return false;
 }
 

@@ -1,7 +1,7 @@
 // Taking text apart.
 #pragma once
 
-#include <suri/plan/text.hpp>
+#include <suri/support/text.hpp>
 
 #include <optional>
 #include <string_view>

@@ -3,7 +3,7 @@
 #include "failure.hpp"
 #include "input/scan.hpp"
 
-#include <suri/rtc/system/process.hpp>
+#include <suri/support/process.hpp>
 
 #include <cstdlib>
 #include <filesystem>

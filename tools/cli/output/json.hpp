@@ -3,21 +3,16 @@
 
 #include "report.hpp"
 
-#include <nlohmann/json.hpp>
+#include <suri/profile/report_json.hpp>
 
 namespace suri::cli {
 
-using Json = nlohmann::json;
-
-/// In ASCII, so that no terminal obeys any of it. An `indent` of -1 gives one line.
-std::string jsonText(Json const& value, int indent);
+using detail::Json;
 
 void printJson(Json const& value);
 
-/// The fields that a target and a device have in common.
-Json limitsJson(Limits const& limits);
-
-Json rowJson(KernelRow const& row);
+/// The limits of a block's and a grid's axes, which a report does not have.
+Json axisLimitsJson(Limits const& limits);
 
 /// A report file with these kernels, and with no devices and no events.
 Json tableJson(Report const& report);

@@ -1,6 +1,6 @@
 #include "output/terminal.hpp"
 
-#include <suri/report/table.hpp>
+#include <suri/support/text.hpp>
 
 #include <fmt/core.h>
 

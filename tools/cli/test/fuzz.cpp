@@ -139,7 +139,7 @@ bool accepts(Parser parser, std::string_view input) try {
     // With no byte to spare after it, a sanitizer sees any read past its end.
     std::vector<char> const exact(input.begin(), input.end());
     return parser({exact.data(), exact.size()});
-} catch (Failure const&) {
+} catch (Error const&) {
     return false;
 } catch (UsageError const&) {
     return false;

@@ -4,9 +4,9 @@
 // A throw is a trap here, so only functions that return their refusals are called.
 #include <suri/plan/best_block_size.hpp>
 #include <suri/plan/headroom.hpp>
-#include <suri/plan/json.hpp>
 #include <suri/plan/target.hpp>
 #include <suri/plan/validate.hpp>
+#include <suri/support/json.hpp>
 
 #include <typeinfo>
 
@@ -25,37 +25,40 @@ struct State {
 
 State state;
 
-char const* answer(std::initializer_list<Piece> pieces) {
-    state.answer = join(pieces);
+char const* answer(Json const& value) {
+    state.answer = value.text();
     return state.answer.c_str();
 }
 
-void appendItem(std::string& list, std::initializer_list<Piece> item) {
-    list += join({list.empty() ? "" : ",", join(item)});
+Json fractionJson(double fraction) {
+    return Json::decimal(static_cast<Index>(fraction * 1e9), 9);
 }
 
-std::string jsonFraction(double fraction) {
-    return jsonDecimal(static_cast<Index>(fraction * 1e9), 9);
-}
-
-std::string jsonLimits(Occupancy const& found) {
-    std::string list;
+Json resourcesJson(Occupancy const& found) {
+    Json list = Json::array();
     for (Resource const resource : {Resource::threads, Resource::registers, Resource::scalarRegisters,
                                     Resource::sharedMemory, Resource::blocks}) {
         int const blocks = found.limit(resource);
-        if (resource != Resource::scalarRegisters || state.device.allotment.scalarRegisters)
-            appendItem(list, {R"({"resource":)", jsonString(toString(resource)), R"(,"blocks":)",
-                              jsonCount(blocks == Occupancy::unlimited ? -1 : blocks), R"(,"binds":)",
-                              jsonFlag(found.binds(resource)), "}"});
+        if (resource != Resource::scalarRegisters || state.device.hardware.scalarRegisters)
+            list.push(Json::object({{"resource", toString(resource)},
+                                    {"blocks", blocks == Occupancy::unlimited ? Json{} : Json{blocks}},
+                                    {"binds", found.binds(resource)}}));
     }
-    return join({"[", list, "]"});
+    return list;
 }
 
-int residentBlocks(Index threads, Index dynamicBytes) {
-    if (state.device.simulated)
-        return occupancy(state.device, state.attributes, threads, dynamicBytes).blocksPerMultiprocessor;
-    return blocksSureToFit(state.device, state.attributes, threads, dynamicBytes);
-}
+/// The kernel of the form, whose occupancy the calculator gives.
+struct DescribedKernel final : KernelInfo {
+    using KernelInfo::KernelInfo;
+
+    Index dynamicSharedBytes(Vec<3> const&) const override { return state.dynamicSharedBytes; }
+
+    int blocksPerMultiprocessor(Index threads, Index dynamicBytes) const override {
+        if (device.simulated)
+            return suri::occupancy(device, attributes, threads, dynamicBytes).blocksPerMultiprocessor;
+        return blocksSureToFit(device, attributes, threads, dynamicBytes);
+    }
+};
 
 } // namespace
 
@@ -84,16 +87,16 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
 }
 
 [[clang::export_name("listTargets")]] char const* listTargets() {
-    std::string list;
+    Json list = Json::array();
     for (Target const& known : targets())
-        appendItem(list, {R"({"name":)", jsonString(known.name), R"(,"products":)", jsonString(known.products), "}"});
-    return answer({"[", list, "]"});
+        list.push(Json::object({{"name", known.name}, {"products", known.products}}));
+    return answer(list);
 }
 
 /// The name of the target that the text stands for, or null.
 [[clang::export_name("nameTarget")]] char const* nameTarget() {
     Target const* const found = findTarget(state.text);
-    return answer({found == nullptr ? "null" : jsonString(found->name)});
+    return answer(found == nullptr ? Json{} : Json{found->name});
 }
 
 /// Starts a device with the limits of the target that the text names. If there is none, they are those given.
@@ -130,11 +133,13 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
 
 [[clang::export_name("getLimits")]] char const* getLimits() {
     Limits const& limits = state.device;
-    return answer({R"({"warpWidth":)", limits.warpWidth, R"(,"maxThreadsPerBlock":)", limits.maxThreadsPerBlock,
-                   R"(,"maxRegistersPerThread":)", limits.maxRegistersPerThread, R"(,"sharedBytesPerBlock":)",
-                   limits.sharedBytesPerBlock, R"(,"maxThreadsPerMultiprocessor":)", limits.maxThreadsPerMultiprocessor,
-                   R"(,"hasScalarRegisters":)", jsonFlag(limits.allotment.scalarRegisters), R"(,"hasOccupancy":)",
-                   jsonFlag(knowsOccupancy(limits)), "}"});
+    return answer(Json::object({{"warpWidth", limits.warpWidth},
+                                {"maxThreadsPerBlock", limits.maxThreadsPerBlock},
+                                {"maxRegistersPerThread", limits.maxRegistersPerThread},
+                                {"sharedBytesPerBlock", limits.sharedBytesPerBlock},
+                                {"maxThreadsPerMultiprocessor", limits.maxThreadsPerMultiprocessor},
+                                {"hasScalarRegisters", limits.hardware.scalarRegisters},
+                                {"hasOccupancy", knowsOccupancy(limits)}}));
 }
 
 /// Describes the kernel, for the device that was set last.
@@ -152,30 +157,33 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
                                                             Index blocks2, Index threads0, Index threads1,
                                                             Index threads2) {
     DeviceProperties const& device = state.device;
-    auto const dynamicBytes = [](Vec<3> const&) { return state.dynamicSharedBytes; };
-    auto const resident = &residentBlocks;
     bool const knowsResidence = device.multiprocessors > 0 && knowsOccupancy(device);
     bool const checksResidence = cooperative && (knowsResidence || !device.cooperativeLaunch);
-    Subject const subject{device, state.attributes, state.text, rank, checksResidence, {}, dynamicBytes, resident};
-    Shape shape{{blocks0, blocks1, blocks2}, {threads0, threads1, threads2}};
-    Problem const problem = validate(subject, shape);
-    return answer({problem ? jsonString(problem->what()) : "null"});
+    DescribedKernel const kernel{device, state.attributes, state.text, {.rank = rank, .cooperative = checksResidence}};
+    LaunchConfig config{{blocks0, blocks1, blocks2}, {threads0, threads1, threads2}};
+    Problem const problem = validate(kernel, config);
+    return answer(problem ? Json{problem->what()} : Json{});
 }
 
 [[clang::export_name("getOccupancy")]] char const* getOccupancy(Index threads) {
     Occupancy const found = occupancy(state.device, state.attributes, threads, state.dynamicSharedBytes);
-    return answer({R"({"blocks":)", found.blocksPerMultiprocessor, R"(,"warps":)", found.warpsPerMultiprocessor,
-                   R"(,"fraction":)", jsonFraction(found.fraction), R"(,"limitedBy":)",
-                   jsonString(toString(found.limitedBy)), R"(,"allocatedRegisters":)", found.allocatedRegisters,
-                   R"(,"allocatedSharedBytes":)", found.allocatedSharedBytes, R"(,"limits":)", jsonLimits(found), "}"});
+    return answer(Json::object({{"blocks", found.blocksPerMultiprocessor},
+                                {"warps", found.warpsPerMultiprocessor},
+                                {"fraction", fractionJson(found.fraction)},
+                                {"limitedBy", toString(found.limitedBy)},
+                                {"allocatedRegisters", found.allocatedRegisters},
+                                {"allocatedSharedBytes", found.allocatedSharedBytes},
+                                {"limits", resourcesJson(found)}}));
 }
 
 [[clang::export_name("getAdvice")]] char const* getAdvice(Index threads) {
     Headroom const room = headroom(state.device, state.attributes, threads, state.dynamicSharedBytes);
     BestBlockSize const best = bestBlockSize(state.device, state.attributes, state.dynamicSharedBytes);
-    return answer({R"({"saving":)", jsonString(toString(room)), R"(,"spareRegisters":)", room.spareRegisters,
-                   R"(,"spareSharedBytes":)", room.spareSharedBytes, R"(,"bestThreads":)", best.threads,
-                   R"(,"bestFraction":)", jsonFraction(best.occupancy.fraction), "}"});
+    return answer(Json::object({{"saving", toString(room)},
+                                {"spareRegisters", room.spareRegisters},
+                                {"spareSharedBytes", room.spareSharedBytes},
+                                {"bestThreads", best.threads},
+                                {"bestFraction", fractionJson(best.occupancy.fraction)}}));
 }
 
 } // extern "C"

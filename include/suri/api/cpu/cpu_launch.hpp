@@ -1,54 +1,13 @@
 // What the workers of one launch on the CPU share: the blocks still to run, the grid barrier, the first error.
 #pragma once
 
-#include <suri/api/cpu/resident_block.hpp>
+#include <suri/api/cpu/scheduler.hpp>
 #include <suri/api/cpu/signal.hpp>
-#include <suri/plan/validate.hpp>
+#include <suri/support/problem.hpp>
+
+#include <atomic>
 
 namespace suri::detail {
-
-class Worker;
-
-/// How a graph copies one parameter. Bytes will not do, since nvcc's lambdas own memory on the host.
-struct ParameterType {
-    void* (*clone)(void const*);
-    void (*destroy)(void*);
-};
-
-template <class T>
-void* cloneParameter(void const* from) {
-    return new T(*static_cast<T const*>(from));
-}
-
-template <class T>
-void destroyParameter(void* copy) {
-    delete static_cast<T*>(copy);
-}
-
-template <class T>
-inline constexpr ParameterType parameterTypeOf{cloneParameter<T>, destroyParameter<T>};
-
-/// A kernel as compiled for the CPU.
-struct CpuKernel {
-    /// Runs on each fiber, for the whole launch.
-    void (*runThreads)(Worker&);
-
-    /// Says what `Shared` and each array need, given the launch's Config. Returns how many there are.
-    int (*sharedNeeds)(void const* config, SharedArea::Need* needs);
-
-    int rank;
-    int fixedThreads;
-    Index staticSharedBytes;
-    ParameterType const* parameterTypes;
-    int parameterCount;
-};
-
-/// A kernel on one CPU device.
-struct CpuFunction {
-    CpuKernel const* kernel = nullptr;
-    DeviceProperties const* device = nullptr;
-    std::string_view name;
-};
 
 inline constexpr Index noSeed = -1;
 
@@ -57,22 +16,19 @@ struct BlockRange {
     Index end = 0;
 };
 
-class CpuLaunch {
+class CpuLaunch : public CpuGrid {
 public:
-    CpuLaunch(CpuFunction const& loaded, Shape const& launchShape, void** launchParameters, Index scheduleSeed)
-        : function{loaded}, shape{launchShape}, parameters{launchParameters}, seed{scheduleSeed},
-          blocks{shape.blocks.product()}, threads{static_cast<int>(shape.threads.product())},
-          warpWidth{loaded.device->warpWidth}, contiguous{!loaded.device->simulated},
-          sharedAreas{loaded.kernel->sharedNeeds(parameters[1], sharedNeeds)} {}
+    CpuLaunch(CpuFunction const& loaded, LaunchConfig const& launchConfig, void** launchParameters, Index scheduleSeed)
+        : CpuGrid{launchConfig,
+                  launchParameters,
+                  launchConfig.blocks.product(),
+                  static_cast<int>(launchConfig.threads.product()),
+                  loaded.device->warpWidth,
+                  !loaded.device->simulated},
+          function{loaded}, seed{scheduleSeed}, sharedAreas{loaded.kernel->sharedNeeds(parameters[1], sharedNeeds)} {}
 
     CpuFunction const& function;
-    Shape const shape;
-    void** const parameters;
     Index const seed;
-    Index const blocks;
-    int const threads;
-    int const warpWidth;
-    bool const contiguous; ///< Whether `each` gives a thread one run of indices, rather than a GPU's.
     SharedArea::Need sharedNeeds[maxSharedAreas] = {};
     int const sharedAreas;
 
@@ -95,42 +51,42 @@ public:
     /// A cooperative launch's blocks for the calling worker.
     BlockRange takeShare() {
         signal_.waitUntil([this] { return workers_ != 0; });
-        Index const worker = nextBlock_.addRelaxed(1);
+        Index const worker = nextBlock_.fetch_add(1, std::memory_order_relaxed);
         return {blocks * worker / workers_, blocks * (worker + 1) / workers_};
     }
 
     /// The next few blocks of an ordinary launch; none at its end.
     BlockRange grab() {
-        Index const first = nextBlock_.addRelaxed(blocksPerGrab);
+        Index const first = nextBlock_.fetch_add(blocksPerGrab, std::memory_order_relaxed);
         return {first, suri::min(first + blocksPerGrab, blocks)};
     }
 
     /// Asks to make one more block resident beside a worker's first. `dropExtraBlock` undoes a yes.
     bool addExtraBlock() {
-        if (extraBlocks_.addRelaxed(1) < maxActiveBlocks - 1)
+        if (extraBlocks_.fetch_add(1, std::memory_order_relaxed) < maxActiveBlocks - 1)
             return true;
         dropExtraBlock();
         return false;
     }
 
-    void dropExtraBlock() { extraBlocks_.addRelaxed(-1); }
+    void dropExtraBlock() { extraBlocks_.fetch_add(-1, std::memory_order_relaxed); }
 
     /// Waits until every worker's blocks are at a grid barrier or have ended. The last to come runs `conclude`.
     template <class Conclude>
     void meetWorkers(Conclude const& conclude) {
         int const round = round_;
-        if (absent_.add(-1) != 1)
+        if (absent_.fetch_add(-1) != 1)
             return signal_.waitUntil([this, round] { return round_ != round || failed_; });
         conclude();
         absent_ = int{workers_};
-        round_.add(1);
+        round_.fetch_add(1);
         signal_.notify();
     }
 
-    bool failed() const { return failed_.loadRelaxed(); }
+    bool failed() const { return failed_.load(std::memory_order_relaxed); }
 
     /// Ends the launch. Only the first error is kept.
-    [[gnu::cold]] void fail(ErrorKind kind, std::initializer_list<Piece> what) {
+    [[gnu::cold]] void fail(ErrorKind kind, FormatArgs what) {
         char const* verb = kind == ErrorKind::divergence ? " diverged on " : " faulted on ";
         Error const error{kind, join({function.name, verb, function.device->name, ": ", join(what)})};
         if (!failed_.exchange(true))
@@ -143,14 +99,14 @@ public:
 
 private:
     Problem problem_;
-    Atomic<bool> failed_{false};
+    std::atomic<bool> failed_{false};
 
     // Written during the launch, so kept off the cache lines that kernels read.
-    alignas(64) Atomic<Index> nextBlock_{0};
-    Atomic<Index> extraBlocks_{0};
-    Atomic<int> workers_{0};
-    Atomic<int> absent_{0};
-    Atomic<int> round_{0};
+    alignas(64) std::atomic<Index> nextBlock_{0};
+    std::atomic<Index> extraBlocks_{0};
+    std::atomic<int> workers_{0};
+    std::atomic<int> absent_{0};
+    std::atomic<int> round_{0};
     Signal signal_;
 };
 

@@ -3,8 +3,10 @@
 
 #include <suri/api/cpu/cpu_graph.hpp>
 #include <suri/api/cpu/properties.hpp>
+#include <suri/plan/occupancy.hpp>
 
 #include <ctime>
+#include <mutex>
 
 namespace suri::detail {
 
@@ -15,37 +17,34 @@ struct CpuEvent {
 class CpuStream {
 public:
     /// Returns once the work that other threads have under way has ended.
-    void wait() { Lock const lock{mutex_}; }
+    void wait() { std::lock_guard const lock{mutex_}; }
 
-    /// Runs `action` after the work that other threads have under way, or records a copy of it.
-    template <class Action>
-    Problem inOrder(Action const& action) {
-        auto const step = [action](CpuStream&) {
-            action();
-            return Problem{};
-        };
-        Lock const lock{mutex_};
-        if (!recorded_)
-            return step(*this);
-        recorded_->add(step);
+    /// Runs the command after the work that other threads have under way, or records a copy of it.
+    [[gnu::noinline]] Problem submit(CpuCommand const& command) {
+        std::lock_guard const lock{mutex_};
+        if (!capturing_)
+            return run(command);
+        recorded_.emplace_back(command);
         return {};
     }
 
-    Problem start(CpuFunction const& function, Shape const& shape, void** parameters, bool cooperative) {
-        Lock const lock{mutex_};
-        if (!recorded_)
-            return run(function, shape, parameters, cooperative);
-        recorded_->add([function, shape, cooperative, kept = KeptParameters{*function.kernel, parameters}](
-                           CpuStream& stream) mutable { return stream.run(function, shape, kept.get(), cooperative); });
-        return {};
+    void beginCapture() { capturing_ = true; }
+
+    CpuGraph* endCapture() {
+        auto* const graph = new CpuGraph;
+        graph->commands.swap(recorded_);
+        capturing_ = false;
+        return graph;
     }
 
-    void beginCapture() { recorded_.reset(new CpuGraph); }
-    CpuGraph* endCapture() { return recorded_.release(); }
-
+    /// Stops at the first fault.
     Problem replay(CpuGraph& graph) {
-        Lock const lock{mutex_};
-        return graph.replay(*this);
+        std::lock_guard const lock{mutex_};
+        std::lock_guard const turn{graph.replaying};
+        for (RecordedCommand const& recorded : graph.commands)
+            if (Problem problem = run(recorded.command))
+                return problem;
+        return {};
     }
 
     static int blocksPerMultiprocessor(CpuFunction const& function, int threads, Index dynamicBytes) {
@@ -54,10 +53,33 @@ public:
     }
 
 private:
-    Problem run(CpuFunction const& function, Shape const& shape, void** parameters, bool cooperative) {
-        CpuLaunch launch{function, shape, parameters, seed_};
-        Index const residentBlocks = function.device->allotment.maxResidentThreads / launch.threads;
-        Index const perMultiprocessor = blocksPerMultiprocessor(function, launch.threads, shape.dynamicSharedBytes);
+    [[gnu::noinline]] Problem run(CpuCommand const& command) {
+        if (command.function.kernel != nullptr)
+            return runKernel(command.function, command.config, command.parameters, command.cooperative);
+        if (command.call != nullptr)
+            command.call->run(command.call);
+        else
+            runCopy(command.copy);
+        return {};
+    }
+
+    static void runCopy(BoxCopy const& box) {
+        auto const bytes = static_cast<std::size_t>(box.bytes);
+        if (box.from == nullptr) {
+            std::memset(box.to, 0, bytes);
+            return;
+        }
+        for (Index slice = 0; slice < box.slices; ++slice)
+            for (Index row = 0; row < box.rows; ++row)
+                std::memcpy(static_cast<char*>(box.to) + slice * box.toPitch.slice + row * box.toPitch.row,
+                            static_cast<char const*>(box.from) + slice * box.fromPitch.slice + row * box.fromPitch.row,
+                            bytes);
+    }
+
+    Problem runKernel(CpuFunction const& function, LaunchConfig const& config, void** parameters, bool cooperative) {
+        CpuLaunch launch{function, config, parameters, seed_};
+        Index const residentBlocks = function.device->hardware.maxResidentThreads / launch.threads;
+        Index const perMultiprocessor = blocksPerMultiprocessor(function, launch.threads, config.dynamicSharedBytes);
         launch.maxActiveBlocks = suri::min(perMultiprocessor * function.device->multiprocessors, residentBlocks);
 
         Index const most = suri::min(suri::min(launch.blocks, launch.maxActiveBlocks), mostWorkers_);
@@ -70,9 +92,11 @@ private:
             launch.gridArrivals = static_cast<Arrival**>(gridArrivals_.data());
         }
         // Large cooperative grids take turns, or together they could use up the process's mappings.
-        static Mutex largeGrid;
-        Lock const turn{largeGrid, gridThreads > maxBlockThreads};
-        ThreadPool::get().run(launch, workers, kit_);
+        static std::mutex largeGrid;
+        std::unique_lock turn{largeGrid, std::defer_lock};
+        if (gridThreads > maxBlockThreads)
+            turn.lock();
+        ThreadPool::get().run(launch, workers, cache_);
         return launch.problem();
     }
 
@@ -83,9 +107,10 @@ private:
     Index const seed_ = environmentNumber("SURI_SCHEDULE", {0, maxIndex}, noSeed);
     // An order can be repeated only on one thread. Under ThreadSanitizer each worker has dozens of fibers at least.
     Index const mostWorkers_ = seed_ != noSeed ? 1 : underTsan() ? 8 : maxIndex;
-    Mutex mutex_;
-    Owned<CpuGraph> recorded_;
-    WorkerKit kit_;
+    std::mutex mutex_;
+    bool capturing_ = false;
+    std::list<RecordedCommand> recorded_;
+    WorkerCache cache_;
     SharedArea gridArrivals_;
 };
 

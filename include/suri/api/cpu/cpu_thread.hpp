@@ -2,17 +2,18 @@
 #pragma once
 
 #include <suri/api/api.hpp>
-#include <suri/api/cpu/meeting.hpp>
+#include <suri/api/cpu/cpu_collectives.hpp>
 #include <suri/api/intrinsics.hpp>
 #include <suri/kernel/acc.hpp>
 
 #include <type_traits>
+#include <utility>
 
 namespace suri::detail {
 
 /// What the threads of one block have in common, by value, so that a loop over them keeps it in registers.
 struct BlockFacts {
-    Worker* worker;
+    Scheduler* scheduler;
     ResidentBlock* block;
     Vec<3> index;
     Vec<3> blocks;
@@ -30,7 +31,7 @@ class CpuThread {
 public:
     using Kernel = TKernel;
     template <Level level>
-    using Collectives = Meeting<level>;
+    using Collectives = CpuCollectives<level>;
 
     static constexpr int rank = TConfig::rank;
     static constexpr bool cooperative = Cooperative<Kernel>;
@@ -42,7 +43,7 @@ public:
     SURI_DETAIL_INLINE CpuThread(BlockFacts const& facts, TConfig const& config, int threadRank)
         : facts_{facts}, config_{config}, rank_{threadRank} {}
 
-    SURI_FN SURI_DETAIL_INLINE Worker& worker() const { return *facts_.worker; }
+    SURI_FN SURI_DETAIL_INLINE Scheduler& scheduler() const { return *facts_.scheduler; }
     SURI_FN SURI_DETAIL_INLINE TConfig const& config() const { return config_; }
 
     SURI_FN SURI_DETAIL_INLINE Vec<rank> block() const { return trailingAxes<rank>(facts_.index); }
@@ -100,13 +101,10 @@ struct EntryPoint<Cpu, Kernel, TConfig, Args...> {
     static void const* address() {
         static constexpr ParameterType types[] = {parameterTypeOf<Kernel>, parameterTypeOf<TConfig>,
                                                   parameterTypeOf<Args>...};
-        static constexpr CpuKernel kernel{runThreads,
-                                          sharedNeeds,
-                                          TConfig::rank,
-                                          fixedThreadsOf<Kernel>,
-                                          sharedIsDynamic<Kernel> ? 0 : sharedBytesOf<Kernel>,
-                                          types,
-                                          2 + sizeof...(Args)};
+        static constexpr CpuKernel kernel{
+            runThreads,    setRunningKernel,       sharedNeeds,
+            TConfig::rank, fixedThreadsOf<Kernel>, sharedIsDynamic<Kernel> ? 0 : sharedBytesOf<Kernel>,
+            types,         2 + sizeof...(Args)};
         return &kernel;
     }
 
@@ -123,32 +121,31 @@ private:
         return TConfig::count + (HasShared<Kernel> ? 1 : 0);
     }
 
-    static void runThreads(Worker& worker) { unpack(worker, std::index_sequence_for<Args...>{}); }
+    static void runThreads(Scheduler& scheduler) { unpack(scheduler, std::index_sequence_for<Args...>{}); }
 
     template <std::size_t... positions>
-    SURI_DETAIL_INLINE static void unpack(Worker& worker, std::index_sequence<positions...>) {
-        void** const parameters = worker.launch().parameters;
-        loop(worker, *static_cast<Kernel const*>(parameters[0]), *static_cast<TConfig const*>(parameters[1]),
+    SURI_DETAIL_INLINE static void unpack(Scheduler& scheduler, std::index_sequence<positions...>) {
+        void** const parameters = scheduler.grid().parameters;
+        loop(scheduler, *static_cast<Kernel const*>(parameters[0]), *static_cast<TConfig const*>(parameters[1]),
              *static_cast<Args const*>(parameters[2 + positions])...);
     }
 
     // Flattened, so that the kernel is one loop with its switches, and the accessor never exists in memory.
-    [[noreturn]] SURI_DETAIL_FLATTEN static void loop(Worker& worker, Held<Kernel> kernel, Held<TConfig> config,
+    [[noreturn]] SURI_DETAIL_FLATTEN static void loop(Scheduler& scheduler, Held<Kernel> kernel, Held<TConfig> config,
                                                       Held<Args>... args) {
-        CpuLaunch const& launch = worker.launch();
-        Fiber& fiber = worker.fiber();
+        CpuGrid const& grid = scheduler.grid();
+        Fiber& fiber = scheduler.fiber();
         while (true) {
             ResidentBlock* block = fiber.block;
-            BlockFacts const facts{
-                &worker,     block,         block->index,   launch.shape.blocks, launch.shape.threads,
-                block->rank, launch.blocks, launch.threads, launch.warpWidth,    launch.contiguous};
+            BlockFacts const facts{&scheduler,  block,       block->index, grid.config.blocks, grid.config.threads,
+                                   block->rank, grid.blocks, grid.threads, grid.warpWidth,     grid.contiguous};
             for (int rank = static_cast<int>(fiber.first); rank < static_cast<int>(fiber.end); ++rank) {
                 fiber.rank = Rank{rank};
                 CpuThread<Kernel, TConfig> const thread{facts, config, rank};
                 Accessor const acc{thread};
                 kernel(acc, args...);
             }
-            worker.finishThreads();
+            scheduler.finishThreads();
         }
     }
 };

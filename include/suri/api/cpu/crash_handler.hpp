@@ -5,6 +5,8 @@
 #include <suri/api/cpu/worker.hpp>
 
 #include <csignal>
+#include <utility>
+#include <vector>
 
 namespace suri::detail {
 
@@ -13,7 +15,7 @@ public:
     /// Call it on each thread before it runs kernels.
     static void guardThisThread() {
         thread_local bool guarded = false;
-        if (swapIn(guarded, true) || underSanitizer())
+        if (std::exchange(guarded, true) || underSanitizer())
             return;
         [[maybe_unused]] static bool const installed = install();
         thread_local SignalStack const stack;
@@ -27,10 +29,10 @@ private:
             stack_t stack{};
             if (sigaltstack(nullptr, &stack) != 0 || (stack.ss_flags & SS_DISABLE) == 0)
                 return;
-            memory_.reset(new Memory);
+            memory_ = std::vector<void*>(bytes / sizeof(void*));
             stack = {};
-            stack.ss_sp = memory_.get();
-            stack.ss_size = sizeof(Memory);
+            stack.ss_sp = memory_.data();
+            stack.ss_size = bytes;
             sigaltstack(&stack, nullptr);
         }
 
@@ -39,18 +41,16 @@ private:
 
         ~SignalStack() {
             stack_t stack{};
-            if (memory_ && sigaltstack(nullptr, &stack) == 0 && stack.ss_sp == memory_.get()) {
+            if (!memory_.empty() && sigaltstack(nullptr, &stack) == 0 && stack.ss_sp == memory_.data()) {
                 stack.ss_flags = SS_DISABLE;
                 sigaltstack(&stack, nullptr);
             }
         }
 
     private:
-        struct Memory {
-            char bytes[64 * 1024];
-        };
+        static constexpr std::size_t bytes = std::size_t{64} * 1024;
 
-        Owned<Memory> memory_;
+        std::vector<void*> memory_;
     };
 
     static inline struct sigaction beforeSegv{};

@@ -2,6 +2,12 @@
 #pragma once
 
 #include <suri/api/cpu/cpu_launch.hpp>
+#include <suri/api/cpu/fiber_pool.hpp>
+#include <suri/support/linkage.hpp>
+
+#include <vector>
+
+SURI_DETAIL_BEGIN_QUICK_TO_COMPILE
 
 namespace suri::detail {
 
@@ -15,17 +21,17 @@ inline std::string describeIndex(CpuLaunch const& launch, Index rank, Vec<3> con
 }
 
 inline std::string describeThread(CpuLaunch const& launch, Fiber const& fiber) {
-    return join({"thread ", describeIndex(launch, static_cast<int>(fiber.rank), launch.shape.threads), " of block ",
-                 describeIndex(launch, fiber.block->rank, launch.shape.blocks)});
+    return join({"thread ", describeIndex(launch, static_cast<int>(fiber.rank), launch.config.threads), " of block ",
+                 describeIndex(launch, fiber.block->rank, launch.config.blocks)});
 }
 
 /// What a thread or block is doing: it waits at `arrival` of the named group, spins, or has returned.
-struct Whereabouts {
+struct WaitState {
     char const* group = nullptr;
     Arrival const* arrival = nullptr;
     bool spins = false;
 
-    bool operator==(Whereabouts const& other) const {
+    bool operator==(WaitState const& other) const {
         if (arrival == nullptr || other.arrival == nullptr)
             return arrival == other.arrival && spins == other.spins;
         return std::strcmp(group, other.group) == 0 && arrival->samePlaceAs(*other.arrival);
@@ -33,16 +39,17 @@ struct Whereabouts {
 };
 
 /// "threads 0-31 wait at block.sync (a.cpp:7); threads 32-63 have returned"
-inline std::string describeCrowd(char const* noun, Index size, Callback<Whereabouts, Index> whereaboutsOf) {
+[[gnu::cold]] inline std::string describeStates(char const* noun, std::vector<WaitState> const& states) {
+    auto const size = static_cast<Index>(states.size());
     constexpr int mostRuns = 8;
     std::string result;
     int runs = 0;
     for (Index first = 0, end = 0; first < size; first = end) {
         if (++runs > mostRuns)
             return join({result, "; and so on"});
-        Whereabouts const now = whereaboutsOf(first);
+        WaitState const now = states[first];
         end = first + 1;
-        while (end < size && whereaboutsOf(end) == now)
+        while (end < size && states[end] == now)
             ++end;
         bool const one = end == first + 1;
         result += join({first == 0 ? "" : "; ", noun, one ? " " : "s ", first, one ? "" : join({"-", end - 1})});
@@ -80,36 +87,33 @@ inline constexpr char const* divergenceRule = ". Every thread of a group must re
 
 /// For a block whose threads all wait, spin or have returned.
 [[gnu::cold]] inline void reportDivergence(CpuLaunch& launch, ResidentBlock const& block, FiberList const& spinning) {
-    char const* groups[maxBlockThreads] = {};
-    bool spins[maxBlockThreads] = {};
+    std::vector<WaitState> states(launch.threads);
     for (Fiber const* fiber = spinning.front(); fiber != nullptr; fiber = fiber->next)
         if (fiber->block == &block)
-            spins[static_cast<int>(fiber->rank)] = true;
-    auto const mark = [&groups](Barrier const& barrier, char const* group) {
+            states[static_cast<int>(fiber->rank)].spins = true;
+    auto const mark = [&states, &block](Barrier const& barrier, char const* group) {
         for (Fiber const* fiber = barrier.waiting.front(); fiber != nullptr; fiber = fiber->next)
-            groups[static_cast<int>(fiber->rank)] = group;
+            states[static_cast<int>(fiber->rank)] = {group, block.arrivals[static_cast<int>(fiber->rank)]};
     };
     for (Barrier const& warp : block.warps)
         mark(warp, "warp");
     mark(block.block, "block");
     mark(block.grid, "grid");
-    auto const whereaboutsOf = [&groups, &spins, &block](Index rank) {
-        return groups[rank] == nullptr ? Whereabouts{.spins = spins[rank]}
-                                       : Whereabouts{groups[rank], block.arrivals[rank]};
-    };
-    launch.fail(ErrorKind::divergence, {"in block ", describeIndex(launch, block.rank, launch.shape.blocks), ", ",
-                                        describeCrowd("thread", launch.threads, whereaboutsOf), divergenceRule});
+    launch.fail(ErrorKind::divergence, {"in block ", describeIndex(launch, block.rank, launch.config.blocks), ", ",
+                                        describeStates("thread", states), divergenceRule});
 }
 
 /// Once every block of a cooperative grid waits or has ended.
-inline Whereabouts whereaboutsOfBlock(CpuLaunch const& launch, Index block) {
+inline WaitState waitStateOfBlock(CpuLaunch const& launch, Index block) {
     return {"grid", launch.gridArrivals[block * launch.threads]};
 }
 
 [[gnu::cold]] inline void reportGridDivergence(CpuLaunch& launch) {
-    auto const whereaboutsOf = [&launch](Index block) { return whereaboutsOfBlock(launch, block); };
+    std::vector<WaitState> states(launch.blocks);
+    for (Index block = 0; block < launch.blocks; ++block)
+        states[block] = waitStateOfBlock(launch, block);
     launch.fail(ErrorKind::divergence,
-                {describeCrowd("block", launch.blocks, whereaboutsOf), ", each with all its threads", divergenceRule});
+                {describeStates("block", states), ", each with all its threads", divergenceRule});
 }
 
 /// A signal does not trust `fiber.rank`: the compiler may keep that in a register while the fiber's loop runs.
@@ -121,7 +125,7 @@ inline std::string describeSuspects(CpuLaunch const& launch, Fiber const& stoppe
     if (first == last)
         return describeThread(launch, fiber);
     return join({"one of threads ", first, "-", last, " of block ",
-                 describeIndex(launch, fiber.block->rank, launch.shape.blocks)});
+                 describeIndex(launch, fiber.block->rank, launch.config.blocks)});
 }
 
 /// What a signal said of a kernel's thread.
@@ -151,3 +155,5 @@ struct Crash {
 }
 
 } // namespace suri::detail
+
+SURI_DETAIL_END_QUICK_TO_COMPILE

@@ -5,7 +5,7 @@
 #include <suri/api/cpu/sanitizers.hpp>
 #include <suri/kernel/atomic.hpp>
 #include <suri/kernel/math.hpp>
-#include <suri/plan/error.hpp>
+#include <suri/support/error.hpp>
 
 namespace suri::detail {
 
@@ -18,8 +18,8 @@ struct HostIntrinsics {
         fault({"the assertion `", text, "` failed"}, where);
     }
 
-    template <class... Pieces>
-    [[noreturn, gnu::cold, gnu::noinline]] static void failWith(SourceLine where, Pieces... what) {
+    template <class... Parts>
+    [[noreturn, gnu::cold, gnu::noinline]] static void failWith(SourceLine where, Parts... what) {
         fault({what...}, where);
     }
 
@@ -146,7 +146,7 @@ private:
         fault({"the address of a pack is not a multiple of ", static_cast<Index>(alignment), " bytes"}, where);
     }
 
-    [[noreturn]] SURI_DETAIL_UNOBSERVED static void fault(std::initializer_list<Piece> what, SourceLine where) {
+    [[noreturn]] SURI_DETAIL_UNOBSERVED static void fault(FormatArgs what, SourceLine where) {
         if (runningKernel != nullptr)
             runningKernel->fault(what, where);
         refuse(ErrorKind::kernelFault, {join(what), " at ", where.file, ":", where.line, "."});

@@ -12,9 +12,6 @@ inline Index maxResidentCpuThreads() {
     return underTsan() ? 2048 : 16384;
 }
 
-/// Few, so that a cooperative grid is small; and odd, which shows up a kernel that counts on a power of two.
-inline constexpr int defaultSimulatedMultiprocessors = 3;
-
 /// The first value of that name in /proc/cpuinfo, or nothing.
 inline std::string processorInfo(std::string_view key) {
     std::FILE* const file = std::fopen("/proc/cpuinfo", "r");
@@ -34,8 +31,8 @@ inline std::string processorInfo(std::string_view key) {
 inline DeviceProperties describeCpu() {
     DeviceProperties result;
     std::string const model = processorInfo("model name");
-    result.name = join({model.empty() ? "CPU" : model.c_str()});
-    result.architecture = join({"cpu"});
+    result.name = model.empty() ? "CPU" : model;
+    result.architecture = "cpu";
     result.integrated = true;
     result.cooperativeLaunch = true;
     result.memoryBytes = sysconf(_SC_PHYS_PAGES) * sysconf(_SC_PAGESIZE);
@@ -46,7 +43,8 @@ inline DeviceProperties describeCpu() {
     result.sharedBytesPerMultiprocessor = 4 * result.sharedBytesPerBlock;
     result.maxThreadsPerMultiprocessor = 2048;
     result.maxBlocksPerMultiprocessor = 32;
-    result.allotment.maxResidentThreads = maxResidentCpuThreads();
+    result.hardware.maxResidentThreads = maxResidentCpuThreads();
+    result.traits.serialThreads = true;
     return result;
 }
 
@@ -54,11 +52,11 @@ inline DeviceProperties describeSimulated(DeviceProperties const& cpu, Target co
     DeviceProperties result = cpu;
     static_cast<Limits&>(result) = target;
     result.name = join({"simulated ", target.name});
-    result.architecture = join({target.name});
+    result.architecture = target.name;
     result.simulated = true;
     result.multiprocessors = multiprocessors;
-    result.allotment.maxResidentThreads = maxResidentCpuThreads();
-    result.allotment.scalarRegisters = false; // Registers are not simulated.
+    result.hardware.maxResidentThreads = maxResidentCpuThreads();
+    result.hardware.scalarRegisters = false; // Registers are not simulated.
     return result;
 }
 

@@ -2,8 +2,10 @@
 #pragma once
 
 #include <suri/api/cpu/fiber.hpp>
+#include <suri/api/cpu/sanitizers.hpp>
 #include <suri/kernel/warp.hpp>
 
+#include <cstdlib>
 #include <cstring>
 #include <new>
 
@@ -90,6 +92,8 @@ private:
 inline constexpr int maxSharedAreas = 1 + maxSharedArrays;
 
 struct ResidentBlock {
+    ResidentBlock() {} // NOLINT(modernize-use-equals-default): with a default one, a list would zero the arrays.
+
     Index rank = 0;
     Vec<3> index;
 
@@ -98,7 +102,6 @@ struct ResidentBlock {
 
     /// By rank, for the threads that wait. In a cooperative launch it points into one array for the whole grid.
     Arrival** arrivals = nullptr;
-    ResidentBlock* next = nullptr;
 
     Barrier block;
     Barrier grid;

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <suri/core/assert.hpp>
-#include <suri/plan/text.hpp>
+#include <suri/support/format.hpp>
 
 namespace suri::detail {
 
@@ -13,7 +13,7 @@ public:
     RunningKernel& operator=(RunningKernel const&) = delete;
 
     /// Ends the launch with a kernelFault that names the calling thread. It does not return.
-    virtual void fault(std::initializer_list<Piece> what, SourceLine where) = 0;
+    virtual void fault(FormatArgs what, SourceLine where) = 0;
 
     /// Notes that the calling thread saw `seen` at `address`, and lets others run if it seems to be waiting.
     __attribute__((no_sanitize("thread"))) void poll(void const* address, unsigned long long seen) {
@@ -44,6 +44,10 @@ private:
 };
 
 /// Null outside a kernel.
-inline thread_local RunningKernel* runningKernel = nullptr;
+[[gnu::visibility("default")]] inline thread_local RunningKernel* runningKernel = nullptr;
+
+inline void setRunningKernel(RunningKernel* kernel) {
+    runningKernel = kernel;
+}
 
 } // namespace suri::detail

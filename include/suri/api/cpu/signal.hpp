@@ -1,8 +1,8 @@
 #pragma once
 
-#include <suri/api/atomic.hpp>
-#include <suri/api/mutex.hpp>
-
+#include <atomic>
+#include <mutex>
+#include <pthread.h>
 #include <sched.h>
 
 namespace suri::detail {
@@ -20,19 +20,19 @@ public:
             if (spin % 512 == 0)
                 sched_yield();
         }
-        Lock const lock{mutex_};
-        sleepers_.add(1);
+        std::lock_guard const lock{mutex_};
+        sleepers_.fetch_add(1);
         while (!condition())
-            pthread_cond_wait(&condition_, mutex_.native());
-        sleepers_.add(-1);
+            pthread_cond_wait(&condition_, mutex_.native_handle());
+        sleepers_.fetch_add(-1);
     }
 
     /// To be called after a change that may have made a condition true.
     void notify() {
         if (sleepers_ == 0)
             return;
-        Lock const lock{mutex_};
-        wakeUps_.add(1);
+        std::lock_guard const lock{mutex_};
+        wakeUps_.fetch_add(1);
         pthread_cond_broadcast(&condition_);
     }
 
@@ -51,10 +51,10 @@ private:
 #endif
     }
 
-    Atomic<int> sleepers_{0};
-    Atomic<unsigned> wakeUps_{0};
-    Mutex mutex_;
-    pthread_cond_t condition_ = PTHREAD_COND_INITIALIZER;
+    std::atomic<int> sleepers_{0};
+    std::atomic<unsigned> wakeUps_{0};
+    std::mutex mutex_;
+    pthread_cond_t condition_ = PTHREAD_COND_INITIALIZER; ///< <condition_variable> would bring in all of <memory>.
 };
 
 } // namespace suri::detail

@@ -4,8 +4,10 @@
 // of them, so whatever writes it runs between `enterScheduler` and the next switch, unobserved.
 #pragma once
 
-#include <suri/api/cpu/fiber.hpp>
-#include <suri/api/exchange.hpp>
+#include <suri/api/cpu/fiber_pool.hpp>
+#include <suri/api/cpu/scheduler.hpp>
+
+#include <utility>
 
 namespace suri::detail {
 
@@ -20,21 +22,18 @@ inline void raiseStickyFlags() {
 #endif
 }
 
-class Switcher {
-public:
+class Switcher : public Scheduler {
+protected:
     using Transfer = boost::context::detail::transfer_t;
 
     /// `spare` holds fibers from earlier launches, and gets one back at the end.
-    Switcher(FiberPool& pool, FiberList& spare) : pool_{pool}, spare_{spare} {
+    Switcher(CpuGrid const& grid, FiberPool& pool, FiberList& spare)
+        : Scheduler{grid, &home_}, pool_{pool}, spare_{spare} {
         if (underTsan())
             home_.tsanState = weak::currentFiber();
     }
 
-    Switcher(Switcher const&) = delete;
-    Switcher& operator=(Switcher const&) = delete;
-
-    bool watched() const { return watched_; }
-    Fiber& current() const { return *current_; }
+    ~Switcher() = default;
 
     /// The worker's own stack. Going there ends its part in the launch.
     Fiber* home() { return &home_; }
@@ -56,7 +55,7 @@ public:
 
     /// Takes back all fibers, wherever they stand: nothing on their stacks needs unwinding. Call it at home.
     void collectFibers() {
-        if (!watched_)
+        if (!sanitized_)
             return giveFibersBack();
         if (underTsan())
             joinFibers();
@@ -65,16 +64,6 @@ public:
             forgetFrames();
         giveFibersBack();
         leaveSchedulerFor(&home_);
-    }
-
-    /// Inlined into the kernel, since the processor mispredicts every return that follows a switch.
-    SURI_DETAIL_INLINE void switchTo(Fiber* next) {
-        Fiber* self = current_;
-        if (next == self)
-            return;
-        current_ = next;
-        Transfer const from = boost::context::detail::jump_fcontext(next->context, self);
-        static_cast<Fiber*>(from.data)->context = from.fctx;
     }
 
     SURI_DETAIL_UNOBSERVED void enterScheduler() {
@@ -122,7 +111,7 @@ private:
         for (Fiber* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse)
             used.push(fiber);
         used.append(spare_);
-        if (!watched_ && !used.empty())
+        if (!sanitized_ && !used.empty())
             spare_.push(used.pop());
         pool_.giveBack(used);
     }
@@ -151,19 +140,17 @@ private:
             if (fiber->asanState == nullptr)
                 continue;
             weak::startSwitch(&home_.asanState, home_.stackBottom, home_.stackBytes);
-            weak::finishSwitch(swapIn(fiber->asanState, nullptr), nullptr, nullptr);
+            weak::finishSwitch(std::exchange(fiber->asanState, nullptr), nullptr, nullptr);
             weak::startSwitch(nullptr, home_.stackBottom, home_.stackBytes);
             weak::finishSwitch(home_.asanState, nullptr, nullptr);
         }
     }
 
-    Fiber* current_ = &home_;
-    bool const watched_ = underSanitizer();
     bool inScheduler_ = false;
     char startToken_ = 0;
     char endToken_ = 0;
     Fiber* inUse_ = nullptr;
-    FiberPool& pool_; ///< Not FiberPool::get(), of which a kernel compiled at run time would have its own.
+    FiberPool& pool_;
     FiberList& spare_;
     Fiber home_;
 };

@@ -4,7 +4,10 @@
 
 #include <suri/api/cpu/crash_handler.hpp>
 
+#include <atomic>
 #include <cstdint>
+#include <mutex>
+#include <pthread.h>
 
 namespace suri::detail {
 
@@ -20,7 +23,7 @@ public:
     int size() const { return size_; }
 
     /// Runs `launch` on the calling thread and up to `workers - 1` helpers.
-    void run(CpuLaunch& launch, int workers, WorkerKit& kit) {
+    void run(CpuLaunch& launch, int workers, WorkerCache& cache) {
         auto const posted = reinterpret_cast<std::uintptr_t>(&launch);
         int const available = workers > 1 ? startHelpers() : 0;
         // Each mailbox is in another core's cache, and these misses can overlap.
@@ -33,7 +36,7 @@ public:
         if (launch.cooperative())
             launch.start(hired + 1);
 
-        work(launch, kit);
+        work(launch, cache);
         for (int i = 0; i < asked; ++i)
             __builtin_prefetch(&helpers_[i]);
         for (int i = 0; i < asked; ++i)
@@ -41,16 +44,16 @@ public:
     }
 
 private:
-    static void work(CpuLaunch& launch, WorkerKit& kit) {
+    static void work(CpuLaunch& launch, WorkerCache& cache) {
         CrashHandler::guardThisThread();
-        Worker{launch, kit}.run();
+        Worker{launch, cache}.run();
     }
 
     class alignas(128) Helper {
     public:
         bool offer(std::uintptr_t launch) {
             std::uintptr_t expected = idle;
-            if (!mailbox_.replace(expected, launch))
+            if (!mailbox_.compare_exchange_strong(expected, launch))
                 return false;
             signal_.notify();
             return true;
@@ -60,20 +63,20 @@ private:
         /// `optional`.
         void dismiss(std::uintptr_t launch, bool optional) {
             std::uintptr_t expected = launch;
-            if (!optional || mailbox_ != launch || !mailbox_.replace(expected, idle))
+            if (!optional || mailbox_ != launch || !mailbox_.compare_exchange_strong(expected, idle))
                 signal_.waitUntil([this, launch] { return (mailbox_ & ~begun) != launch; });
         }
 
         [[noreturn]] void serve() {
-            WorkerKit kit;
+            WorkerCache cache;
             while (true) {
                 // An offer that was withdrawn ends the wait too, so that the next one finds this thread awake.
                 signal_.waitUntil(
                     [this, seen = signal_.wakeUps()] { return mailbox_ != idle || signal_.wakeUps() != seen; });
                 std::uintptr_t launch = mailbox_;
-                if (launch == idle || !mailbox_.replace(launch, launch | begun))
+                if (launch == idle || !mailbox_.compare_exchange_strong(launch, launch | begun))
                     continue;
-                work(*reinterpret_cast<CpuLaunch*>(launch), kit); // NOLINT(performance-no-int-to-ptr)
+                work(*reinterpret_cast<CpuLaunch*>(launch), cache); // NOLINT(performance-no-int-to-ptr)
                 mailbox_ = idle;
                 signal_.notify();
             }
@@ -84,7 +87,7 @@ private:
         static constexpr std::uintptr_t begun = 1;
 
         /// `idle`, or the address of a launch, with `begun` added once the helper has taken it up.
-        Atomic<std::uintptr_t> mailbox_{idle};
+        std::atomic<std::uintptr_t> mailbox_{idle};
         Signal signal_;
     };
 
@@ -104,7 +107,7 @@ private:
     int startHelpers() {
         if (int const started = started_; started != notStarted)
             return started;
-        Lock const lock{mutex_};
+        std::lock_guard const lock{mutex_};
         if (started_ != notStarted)
             return started_;
         helpers_ = new Helper[static_cast<std::size_t>(size_ - 1)];
@@ -121,8 +124,8 @@ private:
 
     int const size_;
     Helper* helpers_ = nullptr;
-    Atomic<int> started_{notStarted};
-    Mutex mutex_;
+    std::atomic<int> started_{notStarted};
+    std::mutex mutex_;
 };
 
 } // namespace suri::detail

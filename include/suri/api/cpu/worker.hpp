@@ -6,79 +6,63 @@
 #pragma once
 
 #include <suri/api/cpu/diagnosis.hpp>
-#include <suri/api/cpu/residence.hpp>
-#include <suri/api/cpu/running_kernel.hpp>
+#include <suri/api/cpu/resident_blocks.hpp>
 #include <suri/api/cpu/switcher.hpp>
+
+#include <utility>
 
 namespace suri::detail {
 
-class Worker final : public RunningKernel {
+class Worker final : public Switcher {
 public:
-    Worker(CpuLaunch& launch, WorkerKit& kit)
-        : switcher_{kit.pool, kit.fibers}, launch_{launch}, threads_{launch.threads}, residence_{launch, kit},
-          schedule_{residence_.schedule()}, fibersBeforeReuse_{underTsan() ? suri::max(2 * threads_ + 1, 65) : 0} {}
+    Worker(CpuLaunch& launch, WorkerCache& cache)
+        : Switcher{launch, cache.pool, cache.fibers}, launch_{launch}, threads_{launch.threads}, blocks_{launch, cache},
+          schedule_{blocks_.schedule()}, fibersBeforeReuse_{underTsan() ? suri::max(2 * threads_ + 1, 65) : 0} {}
 
     /// Runs blocks until none is left for this worker, or the launch has failed.
     void run() {
-        runningKernel = this;
-        switcher_.enterScheduler();
-        Fiber* next = switcher_.home();
+        setRunning(this);
+        enterScheduler();
+        Fiber* next = home();
         reportExceptions([this, &next] { next = pickNext(); });
-        switcher_.leaveSchedulerFor(next);
+        leaveSchedulerFor(next);
         if (crash_.fiber != nullptr)
             reportCrash(launch_, crash_);
-        switcher_.collectFibers();
-        runningKernel = nullptr;
+        collectFibers();
+        setRunning(nullptr);
     }
 
-    CpuLaunch const& launch() const { return launch_; }
-    Fiber& fiber() const { return switcher_.current(); }
-
-    /// Waits until the whole group has arrived, and its values have been combined.
-    template <Level level>
-    SURI_DETAIL_INLINE void meet(Arrival& arrival) {
-        if (switcher_.watched()) [[unlikely]]
-            meetWatched<level>(arrival);
-        else
-            switcher_.switchTo(arrive<level>(arrival));
-    }
-
-    /// Ends the calling fiber's threads, and returns when it has been given others.
-    SURI_DETAIL_INLINE void finishThreads() {
-        if (switcher_.watched()) [[unlikely]] {
-            switcher_.enterScheduler();
-            switcher_.leaveSchedulerFor(finish());
-        } else {
-            switcher_.switchTo(finish());
-        }
-    }
-
-    void fault(std::initializer_list<Piece> what, SourceLine where) override {
-        switcher_.enterScheduler();
+    void fault(FormatArgs what, SourceLine where) override {
+        enterScheduler();
         launch_.fail(ErrorKind::kernelFault, {"in ", describeThread(launch_, fiber()), ", ", join(what), " (",
                                               where.file, ":", where.line, ")."});
-        switcher_.leaveSchedulerFor(switcher_.home());
+        leaveSchedulerFor(home());
     }
 
     /// From the handler of a signal: leaves for home, unless that is where the signal came from.
     void crash(void const* address, bool inDivision) {
-        if (&fiber() == switcher_.home())
+        if (&fiber() == home())
             return;
         crash_ = {&fiber(), address, inDivision};
-        switcher_.switchTo(switcher_.home());
+        switchTo(home());
     }
 
 private:
     /// Rounds in which every thread only spun, before another block is let in for them to hear from.
     static constexpr int roundsBeforeAdmitting = 16;
 
+    void setRunning(RunningKernel* worker) const {
+        runningKernel = worker;
+        launch_.function.kernel->setRunning(worker);
+    }
+
     /// Unobserved, since ThreadSanitizer orders a new fiber after the launch's start only from `resumed` on.
-    SURI_DETAIL_UNOBSERVED static void fiberMain(Switcher::Transfer from) {
+    SURI_DETAIL_UNOBSERVED static void fiberMain(Transfer from) {
         auto& self = *static_cast<Worker*>(runningKernel);
-        self.switcher_.resumed(from);
+        self.resumed(from);
         raiseStickyFlags();
         self.reportExceptions([&self] { self.launch_.function.kernel->runThreads(self); });
-        self.switcher_.leaveSchedulerFor(self.switcher_.home());
+        self.leaveSchedulerFor(self.home());
     }
 
     template <class Action>
@@ -86,14 +70,14 @@ private:
         try {
             action();
         } catch (std::exception const& exception) {
-            switcher_.enterScheduler();
+            enterScheduler();
             auto const* own = dynamic_cast<Error const*>(&exception);
             if (own != nullptr && own->kind() == ErrorKind::outOfMemory)
                 launch_.fail(ErrorKind::outOfMemory, {own->what()});
             else
                 failByException(exception.what());
         } catch (...) {
-            switcher_.enterScheduler();
+            enterScheduler();
             failByException("of an unknown type");
         }
     }
@@ -104,10 +88,10 @@ private:
     }
 
     void yield() override {
-        switcher_.enterScheduler();
+        enterScheduler();
         keepOnlyThisThread(fiber());
         spinning_.push(&fiber());
-        switcher_.leaveSchedulerFor(pickNext());
+        leaveSchedulerFor(pickNext());
     }
 
     template <Level level>
@@ -118,22 +102,40 @@ private:
             return level == Level::block ? self.block->block : self.block->grid;
     }
 
+    Fiber* arriveInWarp(Arrival& arrival) override { return arrive<Level::warp>(arrival); }
+    Fiber* arriveInBlock(Arrival& arrival) override { return arrive<Level::block>(arrival); }
+    Fiber* arriveInGrid(Arrival& arrival) override { return arrive<Level::grid>(arrival); }
+
+    void meetSanitized(Level level, Arrival& arrival) override {
+        if (level == Level::warp)
+            meetSanitizedAt<Level::warp>(arrival);
+        else if (level == Level::block)
+            meetSanitizedAt<Level::block>(arrival);
+        else
+            meetSanitizedAt<Level::grid>(arrival);
+    }
+
+    void finishSanitized() override {
+        enterScheduler();
+        leaveSchedulerFor(finish());
+    }
+
     template <Level level>
-    [[gnu::noinline]] void meetWatched(Arrival& arrival) {
+    [[gnu::cold]] void meetSanitizedAt(Arrival& arrival) {
         Barrier& barrier = barrierOf<level>(fiber());
         char* token = &(level == Level::grid ? launch_.gridTokens : barrier.tokens)[barrier.round];
         if (level == Level::warp && arrival.combine != nullptr)
             token = nullptr; // A shuffle orders no memory.
         tsanRelease(token);
-        switcher_.enterScheduler();
-        switcher_.leaveSchedulerFor(arrive<level>(arrival));
+        enterScheduler();
+        leaveSchedulerFor(arrive<level>(arrival));
         tsanAcquire(token);
     }
 
     /// Returns the fiber to go on with. Like `finish` and `startThreads` it runs for every thread, so it leaves all
     /// that is rare to a function that it ends in, and has no registers to save.
     template <Level level>
-    [[gnu::noinline]] Fiber* arrive(Arrival& arrival) {
+    SURI_DETAIL_INLINE Fiber* arrive(Arrival& arrival) {
         Fiber& self = fiber();
         Barrier& barrier = barrierOf<level>(self);
         keepOnlyThisThread(self);
@@ -165,7 +167,7 @@ private:
         return pickNext();
     }
 
-    [[gnu::noinline]] Fiber* finish() {
+    Fiber* finish() override {
         Fiber& self = fiber();
         ResidentBlock& block = *self.block;
         block.finished += static_cast<int>(self.end) - static_cast<int>(self.first);
@@ -176,15 +178,15 @@ private:
     }
 
     [[gnu::noinline]] Fiber* finishSlowly() {
-        ResidentBlock* block = swapIn(fiber().block, nullptr);
+        ResidentBlock* block = std::exchange(fiber().block, nullptr);
         idle_.push(&fiber());
         if (block->finished == threads_) {
             if (filling_ == block)
                 filling_ = nullptr;
-            residence_.retire(block);
-        } else if (!oneByOne_ && residence_.mayOverlap()) {
+            blocks_.retire(block);
+        } else if (!oneByOne_ && blocks_.mayOverlap()) {
             // The fibers that this block frees one by one take up the threads of the next.
-            if (ResidentBlock* next = residence_.admit())
+            if (ResidentBlock* next = blocks_.admit())
                 filling_ = next;
         }
         return pickNext();
@@ -240,7 +242,7 @@ private:
     [[gnu::noinline]] Fiber* startThreadsSlowly() {
         // ThreadSanitizer sees no race between threads that shared a fiber. Two blocks' worth keeps neighbours apart.
         bool const reuse = !idle_.empty() && fibers_ >= fibersBeforeReuse_;
-        Fiber* fiber = reuse ? idle_.pop() : switcher_.launchFiber(fiberMain);
+        Fiber* fiber = reuse ? idle_.pop() : launchFiber(fiberMain);
         fibers_ += reuse ? 0 : 1;
         int const first = schedule_ != nullptr ? filling_->order[filling_->started] : filling_->started;
         return assign(fiber, first, oneByOne_ ? 1 : threads_ - first);
@@ -263,7 +265,7 @@ private:
                 break;
             }
             if (spinning_.empty() || stuck || launch_.cooperative())
-                if (ResidentBlock* block = residence_.admit()) {
+                if (ResidentBlock* block = blocks_.admit()) {
                     filling_ = block;
                     return startThreads();
                 }
@@ -275,17 +277,17 @@ private:
             if (!launch_.failed())
                 return ready_.pop();
         }
-        return switcher_.home();
+        return home();
     }
 
     /// While threads spin it looks ever more seldom, which keeps honest waits cheap.
-    ResidentBlock const* divergedBlock() const {
+    ResidentBlock const* divergedBlock() {
         if (!spinning_.empty() && (spinRounds_ & (spinRounds_ - 1)) != 0)
             return nullptr;
-        ResidentBlock const* block = residence_.first();
-        while (block != nullptr && (block->grid.complete() || !hasDiverged(launch_, *block, spinning_)))
-            block = block->next;
-        return block;
+        for (ResidentBlock const& block : blocks_)
+            if (!block.grid.complete() && hasDiverged(launch_, block, spinning_))
+                return &block;
+        return nullptr;
     }
 
     /// All of this worker's blocks wait at a grid barrier or have returned. Says whether any goes on.
@@ -293,28 +295,27 @@ private:
         launch_.meetWorkers([this] { concludeGridBarrier(); });
         if (launch_.failed())
             return false;
-        for (ResidentBlock* block = residence_.first(); block != nullptr; block = block->next)
-            release(block->grid);
+        for (ResidentBlock& block : blocks_)
+            release(block.grid);
         return !ready_.empty();
     }
 
     void concludeGridBarrier() {
-        Whereabouts const first = whereaboutsOfBlock(launch_, 0);
+        WaitState const first = waitStateOfBlock(launch_, 0);
         for (Index block = 1; block < launch_.blocks; ++block)
-            if (whereaboutsOfBlock(launch_, block) != first)
+            if (waitStateOfBlock(launch_, block) != first)
                 return reportGridDivergence(launch_);
         if (first.arrival != nullptr && first.arrival->combine != nullptr)
             first.arrival->combine(launch_.gridArrivals, launch_.blocks * threads_);
     }
 
-    Switcher switcher_;
     CpuLaunch& launch_;
     int const threads_;
     FiberList ready_;
     FiberList idle_;
     FiberList spinning_;
     ResidentBlock* filling_ = nullptr; ///< The one block that may have threads still to start.
-    Residence residence_;
+    ResidentBlocks blocks_;
     Schedule* const schedule_;
     int const fibersBeforeReuse_;
     bool const oneByOne_ = schedule_ != nullptr || fibersBeforeReuse_ > 0; ///< Whether no fiber gets a loop.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <suri/api/api_table_of.hpp>
 #include <suri/api/cuda/driver.hpp>
 #include <suri/api/vendor.hpp>
 
@@ -8,9 +9,12 @@ namespace suri {
 /// NVIDIA's GPUs, through CUDA 12 or later. Users name this type; its members are Suri's own (see detail::Api).
 struct Cuda {
     static constexpr char const* name = "cuda";
+    static constexpr char const* howToCompile =
+        "Compile that file with nvcc, as suri_add_executable does for SURI_BACKEND=cuda.";
     static constexpr Index maxParameterBytes = CUDART_VERSION >= 12010 ? 32764 : 4096;
+    static constexpr bool hasDefaultStream = true;
 
-    using Status = cudaError_t;
+    using Result = cudaError_t;
     using Context = CUctx_st*;
     using Stream = cudaStream_t;
     using Event = cudaEvent_t;
@@ -18,44 +22,44 @@ struct Cuda {
     using Pool = cudaMemPool_t;
     using Function = cudaFunction_t;
 
-    static bool failed(Status status) { return status != cudaSuccess; }
+    static bool failed(Result status) { return status != cudaSuccess; }
 
-    static Error error(Status status) {
+    static Error error(Result status) {
         forget(status);
         return detail::vendorError(status, cudaGetErrorName(status), cudaGetErrorString(status));
     }
 
-    static Status deviceCount(int& count) {
-        Status const status = cudaGetDeviceCount(&count);
+    static Result deviceCount(int& count) {
+        Result const status = cudaGetDeviceCount(&count);
         return failed(status) ? status : driver().status;
     }
 
-    static Status describe(int index, DeviceProperties& properties) {
+    static Result describe(int index, DeviceProperties& properties) {
         cudaDeviceProp native{};
-        if (Status const status = cudaGetDeviceProperties(&native, index); failed(status))
+        if (Result const status = cudaGetDeviceProperties(&native, index); failed(status))
             return status;
         detail::describeCommon(native, detail::join({"sm_", native.major, native.minor}), "sm_90", properties);
         properties.sharedBytesPerBlock = static_cast<Index>(native.sharedMemPerBlockOptin);
         properties.sharedBytesPerMultiprocessor = static_cast<Index>(native.sharedMemPerMultiprocessor);
         properties.maxThreadsPerMultiprocessor = native.maxThreadsPerMultiProcessor;
         properties.maxBlocksPerMultiprocessor = native.maxBlocksPerMultiProcessor;
-        properties.allotment.reservedSharedBytes = static_cast<int>(native.reservedSharedMemPerBlock);
+        properties.hardware.reservedSharedBytes = static_cast<int>(native.reservedSharedMemPerBlock);
         return cudaDeviceGetAttribute(&properties.clockKilohertz, cudaDevAttrClockRate, index);
     }
 
-    static Status deviceContext(int index, Context& context) {
+    static Result deviceContext(int index, Context& context) {
         int device = 0;
-        Status const status = driver().getDevice(&device, index);
+        Result const status = driver().getDevice(&device, index);
         return failed(status) ? status : driver().retainPrimaryContext(&context, device);
     }
 
-    static Status getContext(Context& context) { return driver().getContext(&context); }
-    static Status setContext(Context context) { return driver().setContext(context); }
+    static Result getContext(Context& context) { return driver().getContext(&context); }
+    static Result setContext(Context context) { return driver().setContext(context); }
 
-    static Status createStream(Stream& stream) { return cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking); }
-    static Status destroyStream(Stream stream) { return cudaStreamDestroy(stream); }
-    static Status waitForStream(Stream stream) { return cudaStreamSynchronize(stream); }
-    static Status streamWaitForEvent(Stream stream, Event event) { return cudaStreamWaitEvent(stream, event, 0); }
+    static Result createStream(Stream& stream) { return cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking); }
+    static Result destroyStream(Stream stream) { return cudaStreamDestroy(stream); }
+    static Result waitForStream(Stream stream) { return cudaStreamSynchronize(stream); }
+    static Result streamWaitForEvent(Stream stream, Event event) { return cudaStreamWaitEvent(stream, event, 0); }
 
     /// compute-sanitizer's racecheck (13.0 and 13.2) loses a launch, or hangs, if another thread is synchronising the
     /// stream meanwhile. It copes with an event, but waiting for one spins even where the user has asked to sleep.
@@ -64,23 +68,23 @@ struct Cuda {
         return !failed(cudaGetDeviceFlags(&flags)) && (flags & cudaDeviceScheduleBlockingSync) == 0;
     }
 
-    static Status call(Stream stream, detail::HostCall* call) {
+    static Result call(Stream stream, detail::HostCall* call) {
         auto const run = [](void* data) {
             static_cast<detail::HostCall*>(data)->run(static_cast<detail::HostCall*>(data));
         };
         return cudaLaunchHostFunc(stream, run, call);
     }
 
-    static Status createEvent(Event& event, bool timed) {
+    static Result createEvent(Event& event, bool timed) {
         return cudaEventCreateWithFlags(&event, timed ? cudaEventDefault : cudaEventDisableTiming);
     }
 
-    static Status destroyEvent(Event event) { return cudaEventDestroy(event); }
-    static Status record(Event event, Stream stream) { return cudaEventRecord(event, stream); }
-    static Status waitForEvent(Event event) { return cudaEventSynchronize(event); }
+    static Result destroyEvent(Event event) { return cudaEventDestroy(event); }
+    static Result record(Event event, Stream stream) { return cudaEventRecord(event, stream); }
+    static Result waitForEvent(Event event) { return cudaEventSynchronize(event); }
 
-    static Status eventIsDone(Event event, bool& done) {
-        Status const status = cudaEventQuery(event);
+    static Result eventIsDone(Event event, bool& done) {
+        Result const status = cudaEventQuery(event);
         done = status == cudaSuccess;
         if (status != cudaErrorNotReady)
             return status;
@@ -88,13 +92,13 @@ struct Cuda {
         return cudaSuccess;
     }
 
-    static Status elapsed(Event start, Event stop, float& milliseconds) {
+    static Result elapsed(Event start, Event stop, float& milliseconds) {
         return cudaEventElapsedTime(&milliseconds, start, stop);
     }
 
-    static Status createPool(int index, Pool& pool) {
+    static Result createPool(int index, Pool& pool) {
         int supported = 0;
-        Status status = cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, index);
+        Result status = cudaDeviceGetAttribute(&supported, cudaDevAttrMemoryPoolsSupported, index);
         if (failed(status) || supported == 0)
             return status;
         auto const properties = detail::poolProperties<cudaMemPoolProps>(index);
@@ -103,14 +107,14 @@ struct Cuda {
         return failed(status) ? status : cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep);
     }
 
-    static Status allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
+    static Result allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
         return cudaMallocFromPoolAsync(&memory, detail::toSize(bytes), pool, stream);
     }
 
-    static Status trimPool(Pool pool) { return cudaMemPoolTrimTo(pool, 0); }
-    static Status freeInOrder(Stream stream, void* memory) { return cudaFreeAsync(memory, stream); }
+    static Result trimPool(Pool pool) { return cudaMemPoolTrimTo(pool, 0); }
+    static Result freeInOrder(Stream stream, void* memory) { return cudaFreeAsync(memory, stream); }
 
-    static Status allocate(DeviceProperties const&, detail::Memory kind, Index bytes, void*& memory) {
+    static Result allocate(DeviceProperties const&, detail::Memory kind, Index bytes, void*& memory) {
         if (kind == detail::Memory::pinned)
             return cudaHostAlloc(&memory, detail::toSize(bytes), cudaHostAllocPortable);
         if (kind == detail::Memory::managed)
@@ -118,33 +122,33 @@ struct Cuda {
         return cudaMalloc(&memory, detail::toSize(bytes));
     }
 
-    static Status free(detail::Memory kind, void* memory) {
+    static Result free(detail::Memory kind, void* memory) {
         return kind == detail::Memory::pinned ? cudaFreeHost(memory) : cudaFree(memory);
     }
 
-    static Status copy(Stream stream, void const* from, void* to, Index bytes) {
+    static Result copy(Stream stream, void const* from, void* to, Index bytes) {
         return cudaMemcpyAsync(to, from, detail::toSize(bytes), cudaMemcpyDefault, stream);
     }
 
-    static Status copyPeer(Stream stream, void const* from, int fromDevice, void* to, int toDevice, Index bytes) {
+    static Result copyPeer(Stream stream, void const* from, int fromDevice, void* to, int toDevice, Index bytes) {
         return cudaMemcpyPeerAsync(to, toDevice, from, fromDevice, detail::toSize(bytes), stream);
     }
 
-    static Status copyBox(Stream stream, detail::BoxCopy const& box) {
+    static Result copyBox(Stream stream, detail::BoxCopy const& box) {
         auto const parameters = detail::boxParameters<cudaMemcpy3DParms>(box);
         return cudaMemcpy3DAsync(&parameters, stream);
     }
 
-    static Status zero(Stream stream, void* memory, Index bytes) {
+    static Result zero(Stream stream, void* memory, Index bytes) {
         return cudaMemsetAsync(memory, 0, detail::toSize(bytes), stream);
     }
 
     /// Relaxed, since this thread and others may allocate meanwhile.
-    static Status beginCapture(Stream stream) { return cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed); }
+    static Result beginCapture(Stream stream) { return cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed); }
 
-    static Status endCapture(Stream stream, Graph& graph) {
+    static Result endCapture(Stream stream, Graph& graph) {
         cudaGraph_t recorded = nullptr;
-        Status status = cudaStreamEndCapture(stream, &recorded);
+        Result status = cudaStreamEndCapture(stream, &recorded);
         if (failed(status))
             return status;
         status = cudaGraphInstantiateWithFlags(&graph, recorded, 0);
@@ -152,58 +156,59 @@ struct Cuda {
         return status;
     }
 
-    static Status launchGraph(Graph graph, Stream stream) { return cudaGraphLaunch(graph, stream); }
-    static Status destroyGraph(Graph graph) { return cudaGraphExecDestroy(graph); }
+    static Result launchGraph(Graph graph, Stream stream) { return cudaGraphLaunch(graph, stream); }
+    static Result destroyGraph(Graph graph) { return cudaGraphExecDestroy(graph); }
 
-    static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
+    static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {
         auto const& place = *static_cast<detail::SymbolInModule<decltype(cudaGetFuncBySymbol)> const*>(entry);
-        Status const status = place.lookUp(&function, place.symbol);
+        Result const status = place.lookUp(&function, place.symbol);
         return failed(status) ? status : readAttributes(function, attributes);
     }
 
-    static Status loadModule(void const* image, char const* symbol, void*& module, Function& function,
+    static Result loadModule(void const* image, char const* symbol, void*& module, Function& function,
                              KernelAttributes& attributes) {
-        Status status = driver().loadModule(&module, image);
+        Result status = driver().loadModule(&module, image);
         if (!failed(status))
             status = driver().findFunction(&function, module, symbol);
         return failed(status) ? status : readAttributes(function, attributes);
     }
 
-    static Status unloadModule(void* module) { return driver().unloadModule(module); }
+    static Result unloadModule(void* module) { return driver().unloadModule(module); }
 
-    static Status allowDynamicShared(Function function, Index bytes) {
+    static Result allowDynamicShared(Function function, Index bytes) {
         return driver().setAttribute(function, detail::CudaDriver::Attribute::maxDynamicSharedBytes,
                                      static_cast<int>(bytes));
     }
 
-    static Status blocksPerMultiprocessor(Function function, int threads, Index dynamicBytes, int& blocks) {
+    static Result blocksPerMultiprocessor(Function function, int threads, Index dynamicBytes, int& blocks) {
         return driver().occupancy(&blocks, function, threads, detail::toSize(dynamicBytes));
     }
 
-    static Status launch(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
-        return launchWith(nullptr, function, stream, shape, parameters);
+    static Result launch(Function function, Stream stream, detail::LaunchConfig const& config, void** parameters) {
+        return launchWith(nullptr, function, stream, config, parameters);
     }
 
-    static Status launchCooperative(Function function, Stream stream, detail::Shape const& shape, void** parameters) {
+    static Result launchCooperative(Function function, Stream stream, detail::LaunchConfig const& config,
+                                    void** parameters) {
         cudaLaunchAttribute attribute{};
         attribute.id = cudaLaunchAttributeCooperative;
         attribute.val.cooperative = 1;
-        return launchWith(&attribute, function, stream, shape, parameters);
+        return launchWith(&attribute, function, stream, config, parameters);
     }
 
 private:
     static detail::CudaDriver const& driver() { return detail::CudaDriver::get(); }
 
     /// Suri deals with this status, so the user's own cudaGetLastError should not find it again.
-    static void forget(Status status) {
+    static void forget(Result status) {
         if (cudaPeekAtLastError() == status)
             cudaGetLastError();
     }
 
-    static Status readAttributes(Function function, KernelAttributes& attributes) {
+    static Result readAttributes(Function function, KernelAttributes& attributes) {
         using Attribute = detail::CudaDriver::Attribute;
-        Status status = cudaSuccess;
+        Result status = cudaSuccess;
         auto const read = [&status, &function](Attribute attribute) {
             int value = 0;
             if (!failed(status))
@@ -219,18 +224,28 @@ private:
         return status;
     }
 
-    static Status launchWith(cudaLaunchAttribute* attribute, Function function, Stream stream,
-                             detail::Shape const& shape, void** parameters) {
-        detail::CudaDriver::LaunchConfig const config{detail::toDim3<dim3>(shape.blocks),
-                                                      detail::toDim3<dim3>(shape.threads),
-                                                      detail::toUnsigned(shape.dynamicSharedBytes),
+    static Result launchWith(cudaLaunchAttribute* attribute, Function function, Stream stream,
+                             detail::LaunchConfig const& config, void** parameters) {
+        detail::CudaDriver::LaunchConfig const launch{detail::toDim3<dim3>(config.blocks),
+                                                      detail::toDim3<dim3>(config.threads),
+                                                      detail::toUnsigned(config.dynamicSharedBytes),
                                                       stream,
                                                       attribute,
                                                       attribute != nullptr ? 1U : 0U};
-        return driver().launch(&config, function, parameters, nullptr);
+        return driver().launch(&launch, function, parameters, nullptr);
     }
 };
 
 static_assert(detail::Api<Cuda>);
+
+#if !defined(SURI_DETAIL_HEADER_ONLY) && (defined(SURI_DETAIL_RUNTIME_HAS_CUDA) || !defined(SURI_DETAIL_HOST_PASS))
+extern template detail::ApiTable const& detail::apiTable<Cuda>();
+#endif
+
+#if defined(SURI_DETAIL_FILE_API_CUDA) && defined(SURI_DETAIL_HOST_PASS)
+detail::ApiTable const& detail::linkedCuda() { // NOLINT(misc-definitions-in-headers): it is weak.
+    return apiTable<Cuda>();
+}
+#endif
 
 } // namespace suri

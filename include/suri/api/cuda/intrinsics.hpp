@@ -105,8 +105,8 @@ struct NvidiaIntrinsics {
 #endif
         // CUDA has no overloads for long, and few for signed 64-bit types; only comparisons care for the sign.
         constexpr bool comparesSigned = (op == AtomicOp::min || op == AtomicOp::max) && !Unsigned<T>;
-        using Signed = Either<sizeof(T) == 4, int, long long>;
-        using Native = Either<Real<T>, T, Either<comparesSigned, Signed, BitsOf<T>>>;
+        using Signed = Conditional<sizeof(T) == 4, int, long long>;
+        using Native = Conditional<Real<T>, T, Conditional<comparesSigned, Signed, BitsOf<T>>>;
         return static_cast<T>(ordered(ordering, [target, value, ordering] {
             return relaxed<op>(reinterpret_cast<Native*>(target), static_cast<Native>(value), ordering.scope);
         }));

@@ -69,7 +69,7 @@ public:
     template <Level level>
     __device__ SURI_DETAIL_INLINE static auto walk(Index extent, Index member, Index members) {
         constexpr bool constantMembers = level == Level::warp ? fullWarps : HasBlock<Kernel>;
-        return Either<level == Level::grid, GridWalk, TileWalk<constantMembers>>{extent, member, members};
+        return Conditional<level == Level::grid, GridWalk, TileWalk<constantMembers>>{extent, member, members};
     }
 
     /// Which of the two sets of slots the next collective uses.

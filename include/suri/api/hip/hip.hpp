@@ -1,5 +1,6 @@
 #pragma once
 
+#include <suri/api/api_table_of.hpp>
 #include <suri/api/hip/module.hpp>
 
 namespace suri {
@@ -7,9 +8,12 @@ namespace suri {
 /// AMD's GPUs, through HIP 5.2 or later. Users name this type; its members are Suri's own (see detail::Api).
 struct Hip {
     static constexpr char const* name = "hip";
+    static constexpr char const* howToCompile =
+        "Compile that file with hipcc, as suri_add_executable does for SURI_BACKEND=hip.";
     static constexpr Index maxParameterBytes = 4096;
+    static constexpr bool hasDefaultStream = true;
 
-    using Status = hipError_t;
+    using Result = hipError_t;
     using Context = int;
     using Stream = hipStream_t;
     using Event = hipEvent_t;
@@ -17,18 +21,18 @@ struct Hip {
     using Pool = hipMemPool_t;
     using Function = detail::HipFunction;
 
-    static bool failed(Status status) { return status != hipSuccess; }
+    static bool failed(Result status) { return status != hipSuccess; }
 
-    static Error error(Status status) {
+    static Error error(Result status) {
         forget(status);
         return detail::vendorError(status, hipGetErrorName(status), hipGetErrorString(status));
     }
 
-    static Status deviceCount(int& count) { return hipGetDeviceCount(&count); }
+    static Result deviceCount(int& count) { return hipGetDeviceCount(&count); }
 
-    static Status describe(int index, DeviceProperties& properties) {
+    static Result describe(int index, DeviceProperties& properties) {
         hipDeviceProp_t native{};
-        if (Status const status = hipGetDeviceProperties(&native, index); failed(status))
+        if (Result const status = hipGetDeviceProperties(&native, index); failed(status))
             return status;
 #if defined(__HIP_PLATFORM_NVIDIA__)
         detail::describeCommon(native, detail::join({"sm_", native.major, native.minor}), "sm_90", properties);
@@ -45,41 +49,41 @@ struct Hip {
             suri::max(properties.sharedBytesPerMultiprocessor, properties.sharedBytesPerBlock);
 #endif
         properties.clockKilohertz = native.clockRate;
-        properties.allotment.fullCapture = false;
+        properties.traits.fullCapture = false;
         return hipSuccess;
     }
 
-    static Status deviceContext(int index, Context& context) {
+    static Result deviceContext(int index, Context& context) {
         context = index;
         return hipSuccess;
     }
 
-    static Status getContext(Context& context) { return hipGetDevice(&context); }
-    static Status setContext(Context context) { return hipSetDevice(context); }
+    static Result getContext(Context& context) { return hipGetDevice(&context); }
+    static Result setContext(Context context) { return hipSetDevice(context); }
 
-    static Status createStream(Stream& stream) { return hipStreamCreateWithFlags(&stream, hipStreamNonBlocking); }
-    static Status destroyStream(Stream stream) { return hipStreamDestroy(stream); }
-    static Status waitForStream(Stream stream) { return hipStreamSynchronize(stream); }
-    static Status streamWaitForEvent(Stream stream, Event event) { return hipStreamWaitEvent(stream, event, 0); }
+    static Result createStream(Stream& stream) { return hipStreamCreateWithFlags(&stream, hipStreamNonBlocking); }
+    static Result destroyStream(Stream stream) { return hipStreamDestroy(stream); }
+    static Result waitForStream(Stream stream) { return hipStreamSynchronize(stream); }
+    static Result streamWaitForEvent(Stream stream, Event event) { return hipStreamWaitEvent(stream, event, 0); }
 
     /// HIP 5.2 declares hipLaunchHostFunc and does not export it.
-    static Status call(Stream stream, detail::HostCall* call) {
-        auto const run = [](Stream, Status, void* data) {
+    static Result call(Stream stream, detail::HostCall* call) {
+        auto const run = [](Stream, Result, void* data) {
             static_cast<detail::HostCall*>(data)->run(static_cast<detail::HostCall*>(data));
         };
         return hipStreamAddCallback(stream, run, call, 0);
     }
 
-    static Status createEvent(Event& event, bool timed) {
+    static Result createEvent(Event& event, bool timed) {
         return hipEventCreateWithFlags(&event, timed ? hipEventDefault : hipEventDisableTiming);
     }
 
-    static Status destroyEvent(Event event) { return hipEventDestroy(event); }
-    static Status record(Event event, Stream stream) { return hipEventRecord(event, stream); }
-    static Status waitForEvent(Event event) { return hipEventSynchronize(event); }
+    static Result destroyEvent(Event event) { return hipEventDestroy(event); }
+    static Result record(Event event, Stream stream) { return hipEventRecord(event, stream); }
+    static Result waitForEvent(Event event) { return hipEventSynchronize(event); }
 
-    static Status eventIsDone(Event event, bool& done) {
-        Status const status = hipEventQuery(event);
+    static Result eventIsDone(Event event, bool& done) {
+        Result const status = hipEventQuery(event);
         done = status == hipSuccess;
         if (status != hipErrorNotReady)
             return status;
@@ -87,13 +91,13 @@ struct Hip {
         return hipSuccess;
     }
 
-    static Status elapsed(Event start, Event stop, float& milliseconds) {
+    static Result elapsed(Event start, Event stop, float& milliseconds) {
         return hipEventElapsedTime(&milliseconds, start, stop);
     }
 
-    static Status createPool(int index, Pool& pool) {
+    static Result createPool(int index, Pool& pool) {
         int supported = 0;
-        Status status = hipDeviceGetAttribute(&supported, hipDeviceAttributeMemoryPoolsSupported, index);
+        Result status = hipDeviceGetAttribute(&supported, hipDeviceAttributeMemoryPoolsSupported, index);
         if (failed(status) || supported == 0 || !poolsAreSound())
             return status;
         auto const properties = detail::poolProperties<hipMemPoolProps>(index);
@@ -102,17 +106,17 @@ struct Hip {
         return failed(status) ? status : hipMemPoolSetAttribute(pool, releaseThreshold, &keep);
     }
 
-    static Status allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
-        Status const status = hipMallocFromPoolAsync(&memory, detail::toSize(bytes), pool, stream);
+    static Result allocateInOrder(Pool pool, Stream stream, Index bytes, void*& memory) {
+        Result const status = hipMallocFromPoolAsync(&memory, detail::toSize(bytes), pool, stream);
         // Older versions call it a success when the memory has run out.
         return !failed(status) && memory == nullptr ? hipErrorOutOfMemory : status;
     }
 
-    static Status trimPool(Pool pool) { return hipMemPoolTrimTo(pool, 0); }
+    static Result trimPool(Pool pool) { return hipMemPoolTrimTo(pool, 0); }
 
-    static Status freeInOrder(Stream stream, void* memory) { return hipFreeAsync(memory, stream); }
+    static Result freeInOrder(Stream stream, void* memory) { return hipFreeAsync(memory, stream); }
 
-    static Status allocate(DeviceProperties const&, detail::Memory kind, Index bytes, void*& memory) {
+    static Result allocate(DeviceProperties const&, detail::Memory kind, Index bytes, void*& memory) {
         // With the first flag alone, a running kernel and the host would not see each other's writes.
         if (kind == detail::Memory::pinned)
             return hipHostMalloc(&memory, detail::toSize(bytes), hipHostMallocPortable | hipHostMallocMapped);
@@ -121,33 +125,33 @@ struct Hip {
         return hipMalloc(&memory, detail::toSize(bytes));
     }
 
-    static Status free(detail::Memory kind, void* memory) {
+    static Result free(detail::Memory kind, void* memory) {
         return kind == detail::Memory::pinned ? hipHostFree(memory) : hipFree(memory);
     }
 
-    static Status copy(Stream stream, void const* from, void* to, Index bytes) {
+    static Result copy(Stream stream, void const* from, void* to, Index bytes) {
         return hipMemcpyAsync(to, from, detail::toSize(bytes), hipMemcpyDefault, stream);
     }
 
-    static Status copyPeer(Stream stream, void const* from, int fromDevice, void* to, int toDevice, Index bytes) {
+    static Result copyPeer(Stream stream, void const* from, int fromDevice, void* to, int toDevice, Index bytes) {
         return hipMemcpyPeerAsync(to, toDevice, from, fromDevice, detail::toSize(bytes), stream);
     }
 
-    static Status copyBox(Stream stream, detail::BoxCopy const& box) {
+    static Result copyBox(Stream stream, detail::BoxCopy const& box) {
         auto const parameters = detail::boxParameters<hipMemcpy3DParms>(box);
         return hipMemcpy3DAsync(&parameters, stream);
     }
 
-    static Status zero(Stream stream, void* memory, Index bytes) {
+    static Result zero(Stream stream, void* memory, Index bytes) {
         return hipMemsetAsync(memory, 0, detail::toSize(bytes), stream);
     }
 
     /// Relaxed, since this thread and others may allocate meanwhile.
-    static Status beginCapture(Stream stream) { return hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed); }
+    static Result beginCapture(Stream stream) { return hipStreamBeginCapture(stream, hipStreamCaptureModeRelaxed); }
 
-    static Status endCapture(Stream stream, Graph& graph) {
+    static Result endCapture(Stream stream, Graph& graph) {
         hipGraph_t recorded = nullptr;
-        Status status = hipStreamEndCapture(stream, &recorded);
+        Result status = hipStreamEndCapture(stream, &recorded);
         if (failed(status))
             return status;
         status = hipGraphInstantiateWithFlags(&graph, recorded, 0);
@@ -155,13 +159,13 @@ struct Hip {
         return status;
     }
 
-    static Status launchGraph(Graph graph, Stream stream) { return hipGraphLaunch(graph, stream); }
-    static Status destroyGraph(Graph graph) { return hipGraphExecDestroy(graph); }
+    static Result launchGraph(Graph graph, Stream stream) { return hipGraphLaunch(graph, stream); }
+    static Result destroyGraph(Graph graph) { return hipGraphExecDestroy(graph); }
 
-    static Status load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
+    static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {
         hipFuncAttributes native{};
-        Status const status = hipFuncGetAttributes(&native, entry);
+        Result const status = hipFuncGetAttributes(&native, entry);
         function = {entry};
         attributes.registers = native.numRegs;
         attributes.staticSharedBytes = static_cast<Index>(native.sharedSizeBytes);
@@ -172,14 +176,14 @@ struct Hip {
         return status;
     }
 
-    static Status loadModule(void const* image, char const* symbol, void*& module, Function& function,
+    static Result loadModule(void const* image, char const* symbol, void*& module, Function& function,
                              KernelAttributes& attributes) {
         return detail::HipModule::load(image, symbol, module, function, attributes);
     }
 
-    static Status unloadModule(void* module) { return hipModuleUnload(static_cast<hipModule_t>(module)); }
+    static Result unloadModule(void* module) { return hipModuleUnload(static_cast<hipModule_t>(module)); }
 
-    static Status allowDynamicShared([[maybe_unused]] Function const& function, [[maybe_unused]] Index bytes) {
+    static Result allowDynamicShared([[maybe_unused]] Function const& function, [[maybe_unused]] Index bytes) {
 #if defined(__HIP_PLATFORM_NVIDIA__)
         if (function.module != nullptr)
             return function.module->allowDynamicShared(function.inModule, bytes);
@@ -189,31 +193,33 @@ struct Hip {
 #endif
     }
 
-    static Status blocksPerMultiprocessor(Function const& function, int threads, Index dynamicBytes, int& blocks) {
+    static Result blocksPerMultiprocessor(Function const& function, int threads, Index dynamicBytes, int& blocks) {
         std::size_t const bytes = detail::toSize(dynamicBytes);
         if (function.module != nullptr)
             return function.module->occupancy(&blocks, function.inModule, threads, bytes);
         return hipOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function.entry, threads, bytes);
     }
 
-    static Status launch(Function const& function, Stream stream, detail::Shape const& shape, void** parameters) {
+    static Result launch(Function const& function, Stream stream, detail::LaunchConfig const& config,
+                         void** parameters) {
         if (function.module != nullptr)
-            return function.launchWith(function.module->launch, stream, shape, parameters);
-        return hipLaunchKernel(function.entry, detail::toDim3<dim3>(shape.blocks), detail::toDim3<dim3>(shape.threads),
-                               parameters, detail::toSize(shape.dynamicSharedBytes), stream);
+            return function.launchWith(function.module->launch, stream, config, parameters);
+        return hipLaunchKernel(function.entry, detail::toDim3<dim3>(config.blocks),
+                               detail::toDim3<dim3>(config.threads), parameters,
+                               detail::toSize(config.dynamicSharedBytes), stream);
     }
 
     static bool canLaunchCooperative(Function const& function) {
         return function.module == nullptr || function.module->launchCooperative != nullptr;
     }
 
-    static Status launchCooperative(Function const& function, Stream stream, detail::Shape const& shape,
+    static Result launchCooperative(Function const& function, Stream stream, detail::LaunchConfig const& config,
                                     void** parameters) {
         if (function.module != nullptr)
-            return function.launchWith(function.module->launchCooperative, stream, shape, parameters);
-        return hipLaunchCooperativeKernel(function.entry, detail::toDim3<dim3>(shape.blocks),
-                                          detail::toDim3<dim3>(shape.threads), parameters,
-                                          detail::toUnsigned(shape.dynamicSharedBytes), stream);
+            return function.launchWith(function.module->launchCooperative, stream, config, parameters);
+        return hipLaunchCooperativeKernel(function.entry, detail::toDim3<dim3>(config.blocks),
+                                          detail::toDim3<dim3>(config.threads), parameters,
+                                          detail::toUnsigned(config.dynamicSharedBytes), stream);
     }
 
 private:
@@ -235,12 +241,22 @@ private:
     }
 
     /// Suri deals with this status, so the user's own hipGetLastError should not find it again.
-    static void forget(Status status) {
+    static void forget(Result status) {
         if (hipPeekAtLastError() == status)
             static_cast<void>(hipGetLastError());
     }
 };
 
 static_assert(detail::Api<Hip>);
+
+#if !defined(SURI_DETAIL_HEADER_ONLY) && (defined(SURI_DETAIL_RUNTIME_HAS_HIP) || !defined(SURI_DETAIL_HOST_PASS))
+extern template detail::ApiTable const& detail::apiTable<Hip>();
+#endif
+
+#if defined(SURI_DETAIL_FILE_API_HIP) && defined(SURI_DETAIL_HOST_PASS)
+detail::ApiTable const& detail::linkedHip() { // NOLINT(misc-definitions-in-headers): it is weak.
+    return apiTable<Hip>();
+}
+#endif
 
 } // namespace suri

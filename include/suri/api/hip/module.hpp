@@ -32,12 +32,12 @@ struct HipFunction {
     HipModuleCalls const* module = nullptr; ///< Null for a kernel that came with the program.
     hipFunction_t inModule = nullptr;
 
-    hipError_t launchWith(HipModuleCalls::Launch launch, hipStream_t stream, Shape const& shape,
+    hipError_t launchWith(HipModuleCalls::Launch launch, hipStream_t stream, LaunchConfig const& config,
                           void** parameters) const {
-        auto const blocks = toDim3<dim3>(shape.blocks);
-        auto const threads = toDim3<dim3>(shape.threads);
+        auto const blocks = toDim3<dim3>(config.blocks);
+        auto const threads = toDim3<dim3>(config.threads);
         return launch(inModule, blocks.x, blocks.y, blocks.z, threads.x, threads.y, threads.z,
-                      toUnsigned(shape.dynamicSharedBytes), stream, parameters);
+                      toUnsigned(config.dynamicSharedBytes), stream, parameters);
     }
 };
 

@@ -116,7 +116,7 @@ inline DeviceProperties describeOpenCl(OpenClDevice const& device) {
     result.maxThreadsPerBlock =
         static_cast<int>(suri::min(suri::min(threads, result.maxThreadsPerAxis[2]), mostThreads));
     result.sharedBytesPerBlock = static_cast<Index>(device.value<cl_ulong>(CL_DEVICE_LOCAL_MEM_SIZE));
-    result.allotment.maxGridThreadsPerAxis = maxAmdThreadsPerAxis;
+    result.hardware.maxGridThreadsPerAxis = maxAmdThreadsPerAxis;
     return result;
 }
 

@@ -3,6 +3,8 @@
 
 #include <suri/api/opencl/stream.hpp>
 
+#include <mutex>
+
 namespace suri::detail {
 
 struct OpenClArgument {
@@ -27,19 +29,19 @@ public:
                 .maxThreadsPerBlock = static_cast<int>(ask(Identity<std::size_t>{}, CL_KERNEL_WORK_GROUP_SIZE))};
     }
 
-    Problem launch(cl_command_queue queue, Shape const& shape, void* const* arguments) const {
+    Problem launch(cl_command_queue queue, LaunchConfig const& config, void* const* arguments) const {
         std::size_t blockThreads[3];
         std::size_t gridThreads[3];
         for (int axis = 0; axis < 3; ++axis) {
-            blockThreads[2 - axis] = static_cast<std::size_t>(shape.threads[axis]);
-            gridThreads[2 - axis] = static_cast<std::size_t>(shape.threads[axis] * shape.blocks[axis]);
+            blockThreads[2 - axis] = static_cast<std::size_t>(config.threads[axis]);
+            gridThreads[2 - axis] = static_cast<std::size_t>(config.threads[axis] * config.blocks[axis]);
         }
         // NVIDIA's driver refuses a launch with a null pointer where an earlier one had a buffer.
         OpenClOwner<cl_kernel> const unused = hasNull(arguments) ? createAgain() : nullptr;
         cl_kernel kernel = unused ? unused.get() : kernel_.get();
         // The driver's kernel holds one set of arguments, until it is queued.
-        Lock const turn{turnOf(queue)};
-        Lock const lock{mutex_};
+        std::lock_guard const turn{turnOf(queue)};
+        std::lock_guard const lock{mutex_};
         for (cl_uint position = 0; position < arguments_.size(); ++position)
             if (Problem problem = set(kernel, position, arguments[position]))
                 return problem;
@@ -78,7 +80,7 @@ private:
 
     OpenClOwner<cl_kernel> kernel_;
     std::vector<OpenClArgument> arguments_;
-    mutable Mutex mutex_;
+    mutable std::mutex mutex_;
 };
 
 } // namespace suri::detail

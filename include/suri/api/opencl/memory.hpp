@@ -2,11 +2,11 @@
 #pragma once
 
 #include <suri/api/api.hpp>
-#include <suri/api/mutex.hpp>
 #include <suri/api/opencl/device.hpp>
 
 #include <cstdint>
 #include <map>
+#include <mutex>
 
 namespace suri::detail {
 
@@ -41,14 +41,14 @@ public:
             return Error{ErrorKind::outOfMemory, "out of memory."};
         Index const first = roundUp(addressOf(whole), alignment);
         memory = static_cast<char*>(whole) + (first - addressOf(whole));
-        Lock const lock{mutex_};
+        std::lock_guard const lock{mutex_};
         byLastAddress_[first + bytes - 1] = {first, whole, &device};
         return {};
     }
 
     void free(void* memory) {
         Block const block = [this, memory] {
-            Lock const lock{mutex_};
+            std::lock_guard const lock{mutex_};
             return byLastAddress_.extract(byLastAddress_.lower_bound(addressOf(memory))).mapped();
         }();
         openCl().clSVMFree(block.device->context, block.whole);
@@ -56,7 +56,7 @@ public:
 
     /// Refuses an address in a buffer of another device.
     Problem checkReach(OpenClDevice const& device, void const* pointer) {
-        Lock const lock{mutex_};
+        std::lock_guard const lock{mutex_};
         auto const found = byLastAddress_.lower_bound(addressOf(pointer));
         if (found == byLastAddress_.end() || found->second.first > addressOf(pointer) ||
             found->second.device == &device)
@@ -78,7 +78,7 @@ private:
 
     static Index addressOf(void const* pointer) { return reinterpret_cast<std::intptr_t>(pointer); }
 
-    Mutex mutex_;
+    std::mutex mutex_;
     std::map<Index, Block> byLastAddress_;
 };
 

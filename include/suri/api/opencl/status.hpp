@@ -2,7 +2,7 @@
 #pragma once
 
 #include <suri/api/opencl/library.hpp>
-#include <suri/plan/validate.hpp>
+#include <suri/support/problem.hpp>
 
 namespace suri::detail {
 

@@ -3,13 +3,16 @@
 
 #include <suri/api/opencl/memory.hpp>
 
+#include <mutex>
+#include <pthread.h>
+
 namespace suri::detail {
 
 /// Held while a command is queued, so that none gets between the two that a host function takes. A queue is the
 /// driver's own handle and has no room for a lock, so the few that meet in this table share one.
-inline Mutex& turnOf(cl_command_queue queue) {
+inline std::mutex& turnOf(cl_command_queue queue) {
     constexpr int bits = 8;
-    static Mutex turns[1 << bits];
+    static std::mutex turns[1 << bits];
     return turns[reinterpret_cast<std::uintptr_t>(queue) * 0x9e37'79b9'7f4a'7c15 >> (64 - bits)];
 }
 
@@ -69,7 +72,7 @@ private:
 };
 
 inline Problem enqueueHostCall(cl_command_queue queue, HostCall* call) {
-    Lock const lock{turnOf(queue)};
+    std::lock_guard const lock{turnOf(queue)};
     cl_event earlierWork = nullptr;
     if (Problem problem = openClProblem(openCl().clEnqueueMarkerWithWaitList(queue, 0, nullptr, &earlierWork)))
         return problem;
@@ -80,7 +83,7 @@ inline Problem enqueueHostCall(cl_command_queue queue, HostCall* call) {
 
 inline Problem enqueueWait(cl_command_queue queue, cl_event event) {
     auto const context = openClValue<cl_context>(openCl().clGetEventInfo, event, cl_uint{CL_EVENT_CONTEXT});
-    Lock const lock{turnOf(queue)};
+    std::lock_guard const lock{turnOf(queue)};
     if (context != currentOpenClDevice->context)
         return OpenClGate::enqueue(queue, event, nullptr);
     return submitted(queue, openCl().clEnqueueBarrierWithWaitList(queue, 1, &event, nullptr));
@@ -94,7 +97,7 @@ inline Problem enqueueCopy(cl_command_queue queue, BoxCopy const& box) {
     for (void const* end : {box.from, static_cast<void const*>(box.to)})
         if (Problem problem = OpenClMemory::get().checkReach(device, end))
             return problem;
-    Lock const lock{turnOf(queue)};
+    std::lock_guard const lock{turnOf(queue)};
     cl_int code = CL_SUCCESS;
     for (Index slice = 0; slice < box.slices; ++slice)
         for (Index row = 0; row < box.rows && code == CL_SUCCESS; ++row)

@@ -1,11 +1,13 @@
 // Compiled code is kept in memory and on disk.
 #pragma once
 
-#include <suri/plan/environment.hpp>
-#include <suri/plan/shape.hpp>
+#include <suri/plan/kernel_info.hpp>
 #include <suri/rtc/cache/disk.hpp>
 #include <suri/rtc/cache/memory.hpp>
-#include <suri/rtc/system/files.hpp>
+#include <suri/support/environment.hpp>
+#include <suri/support/files.hpp>
+
+#include <functional>
 
 namespace suri::detail {
 
@@ -31,7 +33,7 @@ inline DiskCache openDiskCache() {
 
 /// The bytes that `build` gave for this key, now or earlier, in this process or another. The key must hold all that
 /// they depend on. If `build` throws, nothing is kept. Threads that miss at the same time each build.
-inline std::string cachedCode(std::string const& key, Callback<std::string> build) {
+inline std::string cachedCode(std::string const& key, std::function<std::string()> const& build) {
     // Never destroyed, so that a static object's destructor may still compile.
     static MemoryCache& memory = *new MemoryCache{memoryCacheBytes};
     std::optional<std::string> code = memory.find(key);

@@ -3,7 +3,7 @@
 #pragma once
 
 #include <suri/rtc/cache/entry.hpp>
-#include <suri/rtc/system/descriptor.hpp>
+#include <suri/support/descriptor.hpp>
 
 #include <algorithm>
 #include <dirent.h>

@@ -2,8 +2,8 @@
 // the key's size, the key, and the code. The whole key is kept, so two keys of one file name are never confused.
 #pragma once
 
-#include <suri/plan/text.hpp>
 #include <suri/rtc/strings.hpp>
+#include <suri/support/text.hpp>
 
 #include <optional>
 

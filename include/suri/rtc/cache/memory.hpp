@@ -1,8 +1,7 @@
 #pragma once
 
-#include <suri/api/mutex.hpp>
-
 #include <list>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,7 +15,7 @@ public:
     explicit MemoryCache(std::size_t maxBytes) : maxBytes_{maxBytes} {}
 
     std::optional<std::string> find(std::string const& key) {
-        Lock const lock{mutex_};
+        std::lock_guard const lock{mutex_};
         auto const found = byKey_.find(key);
         if (found == byKey_.end())
             return std::nullopt;
@@ -26,7 +25,7 @@ public:
 
     void store(std::string const& key, std::string const& code) {
         std::list<Entry> added{{key, code}};
-        Lock const lock{mutex_};
+        std::lock_guard const lock{mutex_};
         if (added.front().bytes() > maxBytes_ || !byKey_.emplace(added.front().key, added.begin()).second)
             return;
         bytes_ += added.front().bytes();
@@ -49,7 +48,7 @@ private:
         newestFirst_.pop_back();
     }
 
-    Mutex mutex_;
+    std::mutex mutex_;
     std::size_t maxBytes_;
     std::size_t bytes_ = 0;
     std::list<Entry> newestFirst_;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include <suri/rtc/strings.hpp>
-#include <suri/rtc/system/files.hpp>
+#include <suri/support/files.hpp>
 
 #include <algorithm>
 #include <vector>

@@ -1,9 +1,10 @@
 // AMD's run-time compiler.
 #pragma once
 
-#include <suri/api/mutex.hpp>
-#include <suri/rtc/compiler/elf.hpp>
+#include <suri/rtc/compiler/described_code.hpp>
 #include <suri/rtc/compiler/vendor_compiler.hpp>
+
+#include <mutex>
 
 namespace suri::detail {
 
@@ -27,7 +28,7 @@ public:
             if (holds(flag, "-architecture") || holds(flag, "-arch=") || holds(flag, "-mcpu"))
                 job.fail("the flag " + flag + " names a target, which is the program's to give.");
         return describedCode(job.cached(identity_, [this, &job] {
-            Lock const lock{mutex_};
+            std::lock_guard const lock{mutex_};
             return compiler_.compile(job, "Code", nullptr);
         }));
     }
@@ -72,7 +73,7 @@ private:
     VendorCompiler const compiler_{open(), "hiprtc"};
     std::vector<std::string> targets_;
     std::string identity_;
-    mutable Mutex mutex_; ///< Not every version takes two threads at once.
+    mutable std::mutex mutex_; ///< Not every version takes two threads at once.
 };
 
 } // namespace suri::detail

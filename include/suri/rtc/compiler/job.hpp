@@ -21,7 +21,7 @@ struct CompileJob {
     std::string text = isDialect(request.program.source) ? dialectUnit(request) : translationUnit(request);
 
     /// `compiler` tells this build of the compiler, and what it is given besides the job, from all others.
-    std::string cached(std::string const& compiler, Callback<std::string> build) const {
+    std::string cached(std::string const& compiler, std::function<std::string()> const& build) const {
         if (!mayBeCached(request.program))
             return build();
         std::string key = join({compiler, "\n", HeaderSet::get().digest, "\n", target, "\n"});

@@ -1,7 +1,7 @@
 // NVIDIA's run-time compiler.
 #pragma once
 
-#include <suri/rtc/compiler/elf.hpp>
+#include <suri/rtc/compiler/described_code.hpp>
 #include <suri/rtc/compiler/vendor_compiler.hpp>
 
 namespace suri::detail {

@@ -2,23 +2,21 @@
 #pragma once
 
 #include <suri/api/cpu/sanitizers.hpp>
-#include <suri/rtc/compiler/elf.hpp>
+#include <suri/rtc/compiler/described_code.hpp>
 #include <suri/rtc/compiler/job.hpp>
-#include <suri/rtc/system/process.hpp>
+#include <suri/support/process.hpp>
 
 namespace suri::detail {
 
 /// Stands in for Boost's header, so that a kernel needs no Boost to compile or to link. The program that loads the
-/// library hands it the two functions.
+/// library hands it the function.
 inline constexpr char const* fiberStandIn = R"(#pragma once
 namespace boost::context::detail {
 using fcontext_t = void*;
 struct transfer_t { fcontext_t fctx; void* data; };
 static transfer_t (*jump_fcontext)(fcontext_t, void*);
-static fcontext_t (*make_fcontext)(void*, decltype(sizeof 0), void (*)(transfer_t));
-extern "C" __attribute__((visibility("default"))) void suriConnect(void (*jump)(), void (*make)()) {
+extern "C" __attribute__((visibility("default"))) void suriConnect(void (*jump)()) {
     jump_fcontext = reinterpret_cast<decltype(jump_fcontext)>(jump);
-    make_fcontext = reinterpret_cast<decltype(make_fcontext)>(make);
 }
 }
 )";
@@ -86,7 +84,7 @@ inline std::string runSystemCompiler(std::string const& compiler, CompileJob con
         job.fail(result.errors.empty() ? join({compiler, " ended with status ", result.status, "."}) : result.errors);
     }
     if (access(library.c_str(), R_OK) != 0)
-        ElfFile::refuseCode();
+        refuseCode();
     return readFile(library);
 }
 

@@ -1,9 +1,9 @@
 // What NVRTC and hipRTC share, since the one mirrors the other's calls.
 #pragma once
 
-#include <suri/rtc/compiler/elf.hpp>
+#include <suri/rtc/compiler/described_code.hpp>
 #include <suri/rtc/compiler/job.hpp>
-#include <suri/rtc/system/library.hpp>
+#include <suri/support/library.hpp>
 
 namespace suri::detail {
 
@@ -65,7 +65,7 @@ public:
         }
         std::string code = output(program, product);
         if (code.empty())
-            ElfFile::refuseCode();
+            refuseCode();
         return code;
     }
 

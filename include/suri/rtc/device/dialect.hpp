@@ -31,7 +31,7 @@ SURI_FN SURI_DETAIL_INLINE Index suriGlobalSize(int axis) {
 }
 
 template <AtomicValue T>
-SURI_FN SURI_DETAIL_INLINE T suriAtomicAdd(T volatile* target, Given<T> value) {
+SURI_FN SURI_DETAIL_INLINE T suriAtomicAdd(T volatile* target, TypeIdentity<T> value) {
     return addAtomically(*const_cast<T*>(target), value);
 }
 

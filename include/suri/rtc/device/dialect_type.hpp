@@ -45,8 +45,8 @@ struct DialectTypeOf<T volatile> : DialectTypeOf<T> {};
 
 template <class T>
 struct DialectTypeOf<T*> {
-    static constexpr int alignment = DialectTypeOf<Bare<T>>::alignment; ///< Of the element.
-    static constexpr DialectType element = DialectTypeOf<Bare<T>>::value;
+    static constexpr int alignment = DialectTypeOf<RemoveCvref<T>>::alignment; ///< Of the element.
+    static constexpr DialectType element = DialectTypeOf<RemoveCvref<T>>::value;
     static constexpr DialectType value{element.kind, element.bytes, true, isSame<T, T const>};
 };
 

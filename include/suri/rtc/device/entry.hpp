@@ -46,7 +46,7 @@ struct RunTimeEntry {
         static_assert(
             sized || !called,
             "dynamicShared must take the block, as a Vec of the launch's rank, and then the kernel's arguments");
-        static_assert(Plain<Kernel> && alignof(Kernel) <= 16,
+        static_assert(TriviallyCopyable<Kernel> && alignof(Kernel) <= 16,
                       "a kernel must be trivially copyable, and aligned to at most 16 bytes");
         if constexpr (called)
             static_assert(isSame<decltype(someValue<Kernel>()(someValue<Accessor>(), someValue<Args>()...)), void>,
@@ -55,9 +55,7 @@ struct RunTimeEntry {
     }
 
     static constexpr EntryFacts facts() {
-        EntryFacts result{rank, Cooperative<Kernel>, {}, sharedTypesOf<Kernel>(TArrays{})};
-        if constexpr (HasBlock<Kernel>)
-            result.fixedBlock = reshape<3>(fixedBlockOf<Kernel>());
+        EntryFacts result{kernelTraitsOf<Kernel, rank, TArrays>()};
         if constexpr (named)
             for (unsigned i = 0; i + 1 < sizeof result.name && KernelName<Kernel>::text[i] != 0; ++i)
                 result.name[i] = KernelName<Kernel>::text[i];
@@ -78,33 +76,15 @@ struct RunTimeEntry {
     }
 #else
     static void const* address() {
-        if constexpr (valid()) {
-            static CpuKernel const kernel = withOwnThreadState();
-            return &kernel;
-        } else {
+        if constexpr (valid())
+            return EntryPoint<Cpu, Kernel, TConfig, Args...>::address();
+        else
             return nullptr;
-        }
     }
 #endif
 
 private:
     static constexpr bool named = requires { KernelName<Kernel>::text; };
-
-#if !defined(SURI_DETAIL_GPU_RTC)
-    static CpuKernel const& plainKernel() {
-        return *static_cast<CpuKernel const*>(EntryPoint<Cpu, Kernel, TConfig, Args...>::address());
-    }
-
-    /// The library that this becomes has a `runningKernel` of its own, which the program's worker cannot set.
-    static CpuKernel withOwnThreadState() {
-        CpuKernel kernel = plainKernel();
-        kernel.runThreads = [](Worker& worker) SURI_DETAIL_UNOBSERVED {
-            runningKernel = &worker;
-            plainKernel().runThreads(worker);
-        };
-        return kernel;
-    }
-#endif
 };
 
 /// The object of a kernel that was named by its type alone.

@@ -1,8 +1,8 @@
 // What the host passes to a dialect kernel, and whether the kernel takes it.
 #pragma once
 
-#include <suri/plan/error.hpp>
 #include <suri/rtc/device/dialect_type.hpp>
+#include <suri/support/error.hpp>
 
 #include <vector>
 

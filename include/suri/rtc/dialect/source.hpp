@@ -1,8 +1,8 @@
 // Tells the dialect from C++, and finds its kernels.
 #pragma once
 
-#include <suri/plan/error.hpp>
 #include <suri/rtc/dialect/tokens.hpp>
+#include <suri/support/error.hpp>
 
 #define SURI_DETAIL_QUOTE(text) SURI_DETAIL_QUOTE_EXPANDED(text)
 #define SURI_DETAIL_QUOTE_EXPANDED(text) #text

@@ -1,7 +1,7 @@
 // On CUDA, HIP and the CPU a kernel of the portable dialect is compiled as one more function object.
 #pragma once
 
-#include <suri/rtc/compiler/elf.hpp>
+#include <suri/rtc/compiler/described_code.hpp>
 #include <suri/rtc/compiler/unit.hpp>
 #include <suri/rtc/dialect/argument.hpp>
 #include <suri/rtc/dialect/shared.hpp>
@@ -46,15 +46,15 @@ inline std::string dialectUnit(KernelRequest const& request) {
 inline KernelCode withDialectRules(KernelRequest const& request, KernelCode code) {
     if (!isDialect(request.program.source))
         return code;
-    std::string const bytes = ElfFile{code.image}.bytesOf("suriParameters");
+    std::string const bytes = ElfFile{code.image}.valueOf("suriParameters");
     std::vector<DialectType> parameters(bytes.size() / sizeof(DialectType));
     if (parameters.empty())
-        ElfFile::refuseCode();
+        refuseCode();
     std::memcpy(parameters.data(), bytes.data(), parameters.size() * sizeof(DialectType));
     parameters.pop_back();
     requireDialectArguments(request, parameters);
     code.facts.rank = 0; // It was compiled for three axes, which a launch of fewer has too.
-    code.threadPerItem = true;
+    code.facts.threadPerItem = true;
     return code;
 }
 

@@ -2,16 +2,17 @@
 #pragma once
 
 #include <suri/api/opencl/opencl.hpp>
+#include <suri/rtc/backend.hpp>
 #include <suri/rtc/dialect/unit.hpp>
 #include <suri/rtc/opencl/build.hpp>
 
 namespace suri::detail {
 
 template <>
-class Module<OpenCl> {
+class ModuleOf<OpenCl> final : public Module {
 public:
     /// The device must be current.
-    static KernelCode build(DeviceProperties const&, KernelRequest const& request) {
+    static KernelCode compile(Isa, std::string const&, KernelRequest const& request) {
         if (!isDialect(request.program.source))
             refuse(ErrorKind::compile, {"cannot compile ", request.name, " of ", request.program.label,
                                         ": OpenCL runs only the portable dialect, and the source has no SURI_KERNEL."});
@@ -25,15 +26,15 @@ public:
         KernelCode code;
         code.image = built.binary();
         code.symbol = request.name;
-        code.threadPerItem = true;
+        code.facts.threadPerItem = true;
         code.argumentTypes = request.arguments;
         for (ArgumentType const& argument : request.arguments)
             code.arguments.push_back(argument.size);
         return code;
     }
 
-    Problem load(KernelCode const& code, std::string_view name, DeviceProperties const& device,
-                 OpenCl::Function& function, KernelAttributes& attributes) {
+    Problem load(KernelCode const& code, std::string_view name, DeviceState& device,
+                 KernelFunction& function) override {
         auto const program = OpenClProgram::fromBinary(*currentOpenClDevice, code.image);
         if (Problem problem = openClProblem(program.status))
             return problem;
@@ -48,14 +49,11 @@ public:
         for (ArgumentType const& argument : code.argumentTypes)
             arguments.push_back({static_cast<std::size_t>(argument.size.bytes), argument.inDialect.address});
         kernel_ = new OpenClKernel{std::move(kernel), std::move(arguments)};
-        return OpenCl::load(kernel_, name, device, function, attributes);
+        return device.api.load(kernel_, name, device.properties, function.handle, function.attributes);
     }
 
     /// Work that has been queued keeps the driver's kernel alive.
-    Problem unload() {
-        delete std::exchange(kernel_, nullptr);
-        return {};
-    }
+    void unload() override { delete std::exchange(kernel_, nullptr); }
 
 private:
     OpenClKernel const* kernel_ = nullptr; ///< Not freed by the destructor, which may run once the driver has gone.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <suri/api/opencl/opencl.hpp>
-#include <suri/runtime/device.hpp>
+#include <suri/runtime/device/device.hpp>
 
 namespace suri {
 

@@ -1,8 +1,8 @@
 // What OpenCL's drivers need changed in a program's text and in their own logs.
 #pragma once
 
-#include <suri/plan/text.hpp>
 #include <suri/rtc/dialect/source.hpp>
+#include <suri/support/text.hpp>
 
 namespace suri::detail {
 

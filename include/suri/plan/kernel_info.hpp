@@ -1,0 +1,68 @@
+// A kernel as the planner sees it, whatever its type and rank.
+#pragma once
+
+#include <suri/kernel/kernel_traits.hpp>
+#include <suri/plan/extents.hpp>
+#include <suri/plan/launch_config.hpp>
+#include <suri/plan/occupancy.hpp>
+
+namespace suri::detail {
+
+/// A compiled kernel on a device, with its arguments.
+class KernelInfo {
+public:
+    KernelInfo(DeviceProperties const& on, KernelAttributes const& compiled, std::string_view called,
+               KernelTraits const& traits)
+        : device{on}, attributes{compiled}, name{called}, rank{traits.rank}, cooperative{traits.cooperative},
+          threadPerItem{traits.threadPerItem}, fixedBlock{traits.fixedBlock} {}
+
+    DeviceProperties const& device;
+    KernelAttributes const& attributes;
+    std::string_view name;
+    int rank;
+    bool cooperative;
+    bool threadPerItem;
+    Vec<3> fixedBlock;
+
+    /// For a valid block: negative for a negative count, and `maxIndex` for a size too large to hold.
+    virtual Index dynamicSharedBytes(Vec<3> const& threads) const = 0;
+
+    /// For a valid block, whose shared memory fits.
+    virtual int blocksPerMultiprocessor(Index threads, Index dynamicBytes) const = 0;
+
+    bool hasFixedBlock() const { return fixedBlock[2] != 0; }
+
+    Index maxThreadsPerBlock() const {
+        int const own = attributes.maxThreadsPerBlock;
+        return own > 0 ? suri::min(own, device.maxThreadsPerBlock) : device.maxThreadsPerBlock;
+    }
+
+    bool sharedMemoryFits(Index dynamicBytes) const {
+        return dynamicBytes >= 0 && dynamicBytes <= device.sharedBytesPerBlock - attributes.staticSharedBytes;
+    }
+
+    Index maxActiveBlocks(Index threads, Index dynamicBytes) const {
+        Index const blocks = Index{blocksPerMultiprocessor(threads, dynamicBytes)} * device.multiprocessors;
+        Index const resident = device.hardware.maxResidentThreads;
+        return resident > 0 ? suri::min(blocks, resident / threads) : blocks;
+    }
+
+    /// What stands behind `maxActiveBlocks`: the count of blocks that the device gives, and the reason for it.
+    Occupancy occupancy(Index threads, Index dynamicBytes) const {
+        Occupancy result = sureOccupancy(device, attributes, threads, dynamicBytes);
+        int const blocks = blocksPerMultiprocessor(threads, dynamicBytes);
+        if (blocks == result.blocksPerMultiprocessor)
+            return result;
+        // The device has a reason of its own.
+        for (int& limit : result.blocksAllowed)
+            limit = limit > blocks ? limit : Occupancy::unlimited;
+        result.blocksAllowed[static_cast<int>(Resource::blocks)] = blocks;
+        settle(result, device, threads);
+        return result;
+    }
+
+protected:
+    ~KernelInfo() = default;
+};
+
+} // namespace suri::detail

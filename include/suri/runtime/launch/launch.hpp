@@ -1,0 +1,85 @@
+// Takes the types off a launch, and hands it to the runtime.
+#pragma once
+
+#include <suri/plan/plan.hpp>
+#include <suri/runtime/launch/arguments.hpp>
+#include <suri/runtime/launch/compiled_kernel.hpp>
+
+namespace suri::detail {
+
+struct KernelArguments {
+    /// As `TApi::launch` takes them. The runtime fills in the second, the Config.
+    void const** parameters;
+
+    /// For each of the `count` arguments, its memory if it is a buffer's view.
+    Unowned<Allocation> const* buffers;
+    int count;
+
+    // At most one of these gives the element counts of the kernel's dynamic shared arrays.
+    void (*countShared)(void const* const* parameters, Vec<3> const& threads, Index* counts);
+    Index const* sharedCounts;
+};
+
+void launchKernel(QueueRef handle, LoadedKernel& kernel, Division const& division, KernelArguments const& arguments);
+Plan<3> planKernel(LoadedKernel& kernel, Division const& division, KernelArguments const& arguments);
+
+/// A kernel of the program with its operands, which outlive this. <suri/rtc.hpp> adds a specialisation.
+template <class Kernel, int rank, class... Operands>
+class KernelCall {
+public:
+    explicit KernelCall(Kernel const& kernel, Operands const&... operands)
+        : parameters_{__builtin_addressof(kernel), nullptr,
+                      __builtin_addressof(static_cast<ParameterOf<Operands> const&>(operands))...},
+          buffers_{detail::allocationOf(operands)...} {}
+
+    template <class... Apis>
+    static LoadedKernel& load(ApiList<Apis...>, DeviceState& device) {
+        return loadKernel(device, {Compiled<Apis, Kernel, rank, ParameterOf<Operands>...>::get()...});
+    }
+
+    KernelArguments arguments() {
+        if constexpr (HasDynamicShared<Kernel, rank, ParameterOf<Operands>...>)
+            return {parameters_, buffers_, sizeof...(Operands), countShared, nullptr};
+        else
+            return {parameters_, buffers_, sizeof...(Operands), nullptr, nullptr};
+    }
+
+private:
+    static void countShared(void const* const* parameters, Vec<3> const& threads, Index* counts) {
+        auto const arrays = askKernel(parameters, threads, std::index_sequence_for<Operands...>{});
+        for (int i = 0; i < Placements<RemoveCvref<decltype(arrays)>>::count && i < maxSharedArrays; ++i)
+            counts[i] = arrays.counts[i];
+    }
+
+    template <std::size_t... positions>
+    static auto askKernel(void const* const* parameters, Vec<3> const& threads, std::index_sequence<positions...>) {
+        return detail::arraysOf(*static_cast<Kernel const*>(parameters[0]), trailingAxes<rank>(threads),
+                                *static_cast<ParameterOf<Operands> const*>(parameters[2 + positions])...);
+    }
+
+    void const* parameters_[2 + sizeof...(Operands)];
+    Unowned<Allocation> buffers_[1 + sizeof...(Operands)];
+};
+
+template <class Apis, class TDivision, class Kernel, class... Operands>
+void launchCall(QueueRef queue, TDivision const& division, Kernel const& kernel, Operands const&... operands) {
+    KernelCall<Kernel, launchRankOf<Kernel, TDivision>, Operands...> call{kernel, operands...};
+    LoadedKernel& loaded = call.load(Apis{}, *deviceOf(queue.object));
+    launchKernel(queue, loaded, DivisionOf{division}, call.arguments());
+}
+
+template <class Apis, class TDivision, class Kernel, class... Operands>
+auto planCall(DeviceState& device, TDivision const& division, Kernel const& kernel, Operands const&... operands) {
+    constexpr int rank = launchRankOf<Kernel, TDivision>;
+    try {
+        KernelCall<Kernel, rank, Operands...> call{kernel, operands...};
+        LoadedKernel& loaded = call.load(Apis{}, device);
+        return detail::reshape<rank>(planKernel(loaded, DivisionOf{division}, call.arguments()));
+    } catch (Error const& error) {
+        Plan<rank> unloaded;
+        unloaded.problem = error;
+        return unloaded;
+    }
+}
+
+} // namespace suri::detail

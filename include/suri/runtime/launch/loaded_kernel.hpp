@@ -1,0 +1,124 @@
+// What a device has told about one kernel. It is asked once, so that a launch asks nothing and takes no lock.
+#pragma once
+
+#include <suri/kernel/kernel_traits.hpp>
+#include <suri/plan/occupancy.hpp>
+#include <suri/profile/kernel_row.hpp>
+#include <suri/runtime/launch/occupancy_cache.hpp>
+#include <suri/runtime/queue/stream_uses.hpp>
+
+namespace suri::detail {
+
+struct KernelStats;
+
+struct KernelLabel {
+    std::string_view module; ///< The executable, the shared library or the run-time program.
+    std::string_view name;
+    std::string_view parameters;
+};
+
+/// What loading a kernel gives.
+struct KernelFunction {
+    FunctionHandle handle; ///< Both queried and launched.
+    KernelAttributes attributes;
+};
+
+/// Code that can be unloaded, and so must be kept until the work that runs it has ended.
+class UnloadableCode : public RefCounted {
+public:
+    StreamUses uses;
+
+private:
+    bool dispose() noexcept override { return uses.finished(); }
+};
+
+[[noreturn, gnu::cold, gnu::noinline]] inline void failToLaunch(KernelLabel const& label, DeviceState const& device,
+                                                                Error const& reason) {
+    throw within({"cannot launch ", label.name, " on ", device.properties.name}, reason);
+}
+
+struct SerialCounter : std::atomic<Index> {};
+
+class LoadedKernel {
+public:
+    /// The device must be current.
+    LoadedKernel(DeviceState& on, KernelLabel const& named, KernelTraits const& type, KernelFunction const& loaded)
+        : device{on}, label{named}, traits{type}, function{loaded.handle}, attributes{loaded.attributes} {
+        // Opting in to the most, once, leaves nothing for two launching threads to race on. A launch is still given
+        // only what it asks for.
+        attributes.maxDynamicSharedBytes =
+            suri::max(device.properties.sharedBytesPerBlock - attributes.staticSharedBytes, 0);
+        check(device.api.allowDynamicShared(function, attributes.maxDynamicSharedBytes));
+    }
+
+    DeviceState& device;
+    KernelLabel const label;
+    KernelTraits const traits;
+    FunctionHandle const function;
+    KernelAttributes attributes;
+
+    /// Tells it from an earlier one at the same address.
+    Index const serial = ++singleton<SerialCounter>();
+
+    UnloadableCode* code = nullptr;           ///< Null for a kernel that came with the program.
+    std::atomic<KernelStats*> stats{nullptr}; ///< In the report, once it has been launched.
+    LoadedKernel* next = nullptr;             ///< The same kernel on another device.
+
+    void check(Problem const& problem) const {
+        if (problem) [[unlikely]]
+            failToLaunch(label, device, *problem);
+    }
+
+    /// For a valid block. The device must be current.
+    int blocksPerMultiprocessor(Index threads, Index dynamicBytes) {
+        int const known = occupancy_.find(threads, dynamicBytes);
+        return known != OccupancyCache::unknown ? known : askOccupancy(threads, dynamicBytes);
+    }
+
+private:
+    [[gnu::cold, gnu::noinline]] int askOccupancy(Index threads, Index dynamicBytes) {
+        int blocks = 0;
+        check(device.api.blocksPerMultiprocessor(function, static_cast<int>(threads), dynamicBytes, blocks));
+        // A cooperative grid that does not fit hangs.
+        if (device.properties.traits.overstatesOccupancy)
+            blocks = suri::min(blocks, blocksSureToFit(device.properties, attributes, threads, dynamicBytes));
+        occupancy_.store(threads, dynamicBytes, blocks);
+        return blocks;
+    }
+
+    OccupancyCache occupancy_;
+};
+
+/// A kernel's row in the kernel table. It has no figures unless it is `loaded` and the device still answers.
+[[gnu::cold]] inline KernelRow rowOf(KernelLabel const& label, DeviceState& device, LoadedKernel* loaded) {
+    KernelRow row;
+    row.module = label.module;
+    row.name = label.name;
+    row.parameters = label.parameters;
+    row.architecture = device.properties.architecture;
+    CleanUpScope const scope{device};
+    if (loaded == nullptr || !scope)
+        return row;
+    KernelAttributes const& attributes = loaded->attributes;
+    // A back end that counts no registers can tell neither what was spilled nor what fits.
+    bool const counted = attributes.registers > 0;
+    try {
+        for (int i = 0; i < 3 && (counted || device.properties.simulated); ++i) {
+            int const threads = KernelRow::blockSizes[i];
+            row.blocksPerMultiprocessor[i] =
+                threads > attributes.maxThreadsPerBlock ? 0 : loaded->blocksPerMultiprocessor(threads, 0);
+        }
+    } catch (Error const&) {
+        return row;
+    }
+    row.staticSharedBytes = attributes.staticSharedBytes;
+    row.maxThreadsPerBlock = attributes.maxThreadsPerBlock;
+    if (counted) {
+        row.registers = attributes.registers;
+        row.localBytes = attributes.localBytes;
+        row.constantBytes = attributes.constantBytes;
+    }
+    return row;
+}
+
+} // namespace suri::detail

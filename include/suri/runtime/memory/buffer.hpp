@@ -1,0 +1,179 @@
+#pragma once
+
+#include <suri/core/view.hpp>
+#include <suri/runtime/queue/queue_calls.hpp>
+
+#include <type_traits>
+#include <utility>
+
+namespace suri {
+namespace detail {
+
+/// Both are null for an empty buffer.
+struct BufferMemory {
+    Ref<Allocation> allocation;
+    void* data = nullptr;
+};
+
+BufferMemory allocateBuffer(QueueRef queue, Memory kind, IndexSpan extent, Index elementBytes);
+
+template <int N>
+void requireWithin(Vec<N> const& offset, Vec<N> const& extent, Vec<N> const& whole) {
+    if (!liesWithin(offset, extent, whole))
+        refuse(ErrorKind::invalidArgument,
+               {"a subview of ", extent, " at ", offset, " does not lie within the extent ", whole, "."});
+}
+
+} // namespace detail
+
+/// A View of a buffer that still knows its API, device and kind of memory, so that launches and copies are checked.
+/// It owns nothing: once its buffer has gone it must not be used again.
+template <class TApi, class T, int N = 1>
+class BufferView : public View<T, N> {
+public:
+    using Api = TApi;
+
+    BufferView() = default;
+
+    /// It may gain `const`, and lose its API to `Any`.
+    template <class From, detail::SameOrMoreConst<T> Other>
+        requires detail::OneOf<TApi, From, Any>
+    SURI_FN BufferView(BufferView<From, Other, N> const& other) : View<T, N>{other}, state_{other.state_} {}
+
+    /// Throws `ErrorKind::invalidArgument` unless the box lies within this view.
+    SURI_FN BufferView subview(Vec<N> const& offset, Vec<N> const& extent) const {
+        SURI_DETAIL_ON_HOST(detail::requireWithin(offset, extent, this->extent()));
+        return {detail::Access{}, View<T, N>::subview(offset, extent), state_};
+    }
+
+private:
+    friend detail::Access;
+    template <class, class, int>
+    friend class BufferView;
+
+    SURI_FN BufferView(detail::Access, View<T, N> const& view, detail::Unowned<detail::Allocation> allocation)
+        : View<T, N>{view}, state_{allocation} {}
+
+    detail::Unowned<detail::Allocation> state_; ///< Null for an empty buffer.
+};
+
+/// Owns a dense N-dimensional array, made by `alloc`, `allocPinned`, `allocManaged` or `upload`. Passed to a kernel
+/// it becomes a View. It may be dropped at any time: the memory lives until the work that it was passed to has ended.
+template <class TApi, class T, int N = 1>
+class Buffer {
+    static_assert(detail::TriviallyCopyable<T> && !std::is_const_v<T>,
+                  "a buffer's elements must be trivially copyable and not const");
+    static_assert(alignof(T) <= 256, "a buffer's elements can be aligned to at most 256 bytes");
+
+public:
+    using Api = TApi;
+    using Element = T;
+    static constexpr int rank = N;
+
+    Buffer() = default;
+    Buffer(Buffer const&) = delete;
+    Buffer& operator=(Buffer const&) = delete;
+    ~Buffer() = default;
+
+    /// Leaves `other` empty.
+    Buffer(Buffer&& other) noexcept { take(other); }
+
+    template <detail::ErasesTo<TApi> Typed>
+    Buffer(Buffer<Typed, T, N>&& typed) noexcept {
+        take(typed);
+    }
+
+    Buffer& operator=(Buffer&& other) noexcept {
+        take(other);
+        return *this;
+    }
+
+    T* data() { return data_; }
+    T const* data() const { return data_; }
+    Vec<N> extent() const { return extent_; }
+    Index extent(int axis) const { return extent_[axis]; }
+    Index size() const { return extent_.product(); }
+    bool empty() const { return size() == 0; }
+
+    /// The host may read and write through it if the memory is pinned, managed or the CPU's.
+    BufferView<TApi, T, N> view() { return viewOf(data()); }
+    BufferView<TApi, T const, N> view() const { return viewOf(data()); }
+
+    /// Throws `ErrorKind::invalidArgument` unless the box lies within the buffer.
+    auto subview(Vec<N> const& offset, Vec<N> const& extent) { return view().subview(offset, extent); }
+    auto subview(Vec<N> const& offset, Vec<N> const& extent) const { return view().subview(offset, extent); }
+
+    /// Only there to explain itself.
+    template <class TIndex>
+    T& operator[](TIndex const&) const {
+        static_assert(sizeof(TIndex) == 0,
+                      "a buffer cannot be indexed: use queue.download(buffer), or buffer.view() if "
+                      "its memory is pinned, managed or the CPU's");
+        return *data_;
+    }
+
+private:
+    friend detail::Access;
+    template <class, class, int>
+    friend class Buffer;
+
+    Buffer(detail::Access, detail::BufferMemory&& memory, Vec<N> const& extent)
+        : state_{std::move(memory.allocation)}, data_{static_cast<T*>(memory.data)}, extent_{extent} {}
+
+    template <class From>
+    Buffer(detail::Access, Buffer<From, T, N>&& other) {
+        take(other);
+    }
+
+    template <class From>
+    void take(Buffer<From, T, N>& other) noexcept {
+        T* const data = other.data_;
+        Vec<N> const extent = other.extent_;
+        other.data_ = nullptr;
+        other.extent_ = {};
+        data_ = data;
+        extent_ = extent;
+        state_ = std::move(other.state_);
+    }
+
+    template <class Qualified>
+    BufferView<TApi, Qualified, N> viewOf(Qualified* first) const {
+        return detail::Access::make<BufferView<TApi, Qualified, N>>(View<Qualified, N>{first, extent_}, state_);
+    }
+
+    detail::Ref<detail::Allocation> state_;
+    T* data_ = nullptr;
+    Vec<N> extent_;
+};
+
+template <class T, int N = 1>
+using AnyBuffer = Buffer<Any, T, N>;
+
+namespace detail {
+
+template <class T>
+inline constexpr bool isBuffer = false;
+template <class TApi, class T, int N>
+inline constexpr bool isBuffer<Buffer<TApi, T, N>> = true;
+
+template <class T>
+inline constexpr bool isBufferView = false;
+template <class TApi, class T, int N>
+inline constexpr bool isBufferView<BufferView<TApi, T, N>> = true;
+
+/// Null unless it is a buffer's view.
+template <class T>
+Unowned<Allocation> allocationOf([[maybe_unused]] T const& operand) {
+    if constexpr (isBufferView<T>)
+        return Access::stateOf(operand);
+    else
+        return {};
+}
+
+template <class TApi, class T, int N>
+Buffer<TApi, T, N> makeBuffer(QueueRef queue, Memory kind, Vec<N> const& extent) {
+    return Access::make<Buffer<TApi, T, N>>(allocateBuffer(queue, kind, IndexArray{extent}, Index{sizeof(T)}), extent);
+}
+
+} // namespace detail
+} // namespace suri

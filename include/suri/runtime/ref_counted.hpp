@@ -1,0 +1,95 @@
+// Gives the vendor's resources back at a moment when that is allowed.
+//
+// A host function runs on the vendor's own thread, where no call to the vendor may be made, yet it may hold the last
+// handle to a buffer or queue. And memory may still be in use when its last handle goes. Both are put on a list, which
+// the next wait or allocation on any queue goes through.
+#pragma once
+
+#include <suri/runtime/ref.hpp>
+#include <suri/support/process_state.hpp>
+
+#include <unordered_set>
+#include <utility>
+
+namespace suri::detail {
+
+class RefCounted {
+public:
+    RefCounted(RefCounted const&) = delete;
+    RefCounted& operator=(RefCounted const&) = delete;
+    virtual ~RefCounted() = default;
+
+    void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
+
+    [[gnu::noinline]] void release() noexcept {
+        if (references_.fetch_sub(1) == 1)
+            retire(this);
+    }
+
+    static void retirePostponed() {
+        if (postponed().load(std::memory_order_relaxed) == nullptr || insideHostFunction)
+            return;
+        for (RefCounted* object = postponed().exchange(nullptr); object != nullptr;)
+            retire(std::exchange(object, object->nextPostponed_));
+    }
+
+protected:
+    RefCounted() { keepCodeLoaded(); }
+
+    /// Gives the vendor's objects back, or says that it is too early.
+    virtual bool dispose() noexcept { return true; }
+
+private:
+    struct Postponed : std::atomic<RefCounted*> {};
+
+    static std::atomic<RefCounted*>& postponed() { return singleton<Postponed>(); }
+
+    /// An object may outlive the library that made it, which has its virtual functions.
+    [[gnu::noinline]] static void keepCodeLoaded() {
+        static std::atomic<bool> kept{false};
+        if (!kept.load(std::memory_order_relaxed) && !kept.exchange(true))
+            keepModuleLoaded(&kept);
+    }
+
+    [[gnu::noinline]] static void retire(RefCounted* object) noexcept {
+        if (!insideHostFunction && object->dispose()) {
+            delete object;
+            return;
+        }
+        object->nextPostponed_ = postponed();
+        while (!postponed().compare_exchange_weak(object->nextPostponed_, object)) {
+        }
+    }
+
+    std::atomic<int> references_{0};
+    RefCounted* nextPostponed_ = nullptr;
+};
+
+/// Keeps any number of objects alive, each once.
+class RefSet {
+public:
+    RefSet() = default;
+    RefSet(RefSet const&) = delete;
+    RefSet& operator=(RefSet const&) = delete;
+
+    [[gnu::noinline]] ~RefSet() {
+        for (RefCounted* const object : objects_)
+            object->release();
+    }
+
+    auto begin() const { return objects_.begin(); }
+    auto end() const { return objects_.end(); }
+    std::size_t size() const { return objects_.size(); }
+    bool contains(RefCounted& object) const { return objects_.contains(&object); }
+    void swap(RefSet& other) noexcept { objects_.swap(other.objects_); }
+
+    [[gnu::noinline]] void insert(RefCounted& object) {
+        if (objects_.insert(&object).second)
+            object.retain();
+    }
+
+private:
+    std::unordered_set<RefCounted*> objects_;
+};
+
+} // namespace suri::detail

@@ -1,0 +1,65 @@
+// What the executable and the shared libraries of a process have in common, whatever visibility they were built with.
+// CMakeLists.txt exports the variables from executables, for the libraries that they open later.
+#pragma once
+
+#include <suri/support/type_name.hpp>
+
+#include <atomic>
+#include <cerrno>
+#include <cstdlib>
+#include <dlfcn.h>
+#include <string>
+
+namespace suri::detail {
+
+struct SharedObjectEntry {
+    std::string key;
+    void* object;
+    SharedObjectEntry* next;
+};
+
+[[gnu::visibility("default")]] inline std::atomic<SharedObjectEntry*> sharedObjects{nullptr};
+[[gnu::visibility("default")]] inline thread_local bool insideHostFunction = false;
+
+/// The process's object of that key, which is `make(argument)` at first and is never destroyed. It takes no lock,
+/// since `make` may open a vendor's library. The loser of a race is never used.
+inline void* sharedObject(std::string_view key, void* (*make)(void const*), void const* argument) {
+    SharedObjectEntry* made = nullptr;
+    SharedObjectEntry* first = sharedObjects;
+    do {
+        for (SharedObjectEntry const* known = first; known != nullptr; known = known->next)
+            if (known->key == key)
+                return known->object;
+        made = made != nullptr ? made : new SharedObjectEntry{std::string{key}, make(argument), nullptr};
+        made->next = first;
+    } while (!sharedObjects.compare_exchange_strong(first, made));
+    return made->object;
+}
+
+/// The one T of the process, where a static variable would give each library its own.
+template <class T>
+T& singleton() {
+    static void* const object = sharedObject(typeName<T>(), [](void const*) -> void* { return new T; }, nullptr);
+    return *static_cast<T*>(object);
+}
+
+/// The path of the executable or shared library that holds `address`.
+inline char const* moduleOf(void const* address) {
+    Dl_info info{};
+    return dladdr(address, &info) != 0 && info.dli_fname != nullptr ? info.dli_fname : program_invocation_short_name;
+}
+
+/// Stops `dlclose` from unloading the library that holds `address`, to which an object of the process will point.
+inline void keepModuleLoaded(void const* address) {
+    // The executable cannot be opened by its name, and need not be.
+    if (dlopen(moduleOf(address), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr)
+        dlerror(); // NOLINT(concurrency-mt-unsafe): each thread has its own.
+}
+
+/// `std::atexit`, with an argument.
+inline void atExit(void (*handler)(int, void*), void* argument) {
+    keepModuleLoaded(reinterpret_cast<void const*>(handler));
+    on_exit(handler, argument);
+}
+
+} // namespace suri::detail

@@ -1,0 +1,3 @@
+#include <suri/api/hip/hip.hpp>
+
+template suri::detail::ApiTable const& suri::detail::apiTable<suri::Hip>();
