@@ -47,11 +47,14 @@ def amd_registers() -> list[Row]:
 
 
 def compile_times() -> list[Row]:
-    """The median of five rounds, in which the three files take turns."""
-    nvcc = ["nvcc", *FLAGS, "-arch=sm_90", "-x", "cu", "-c"]
-    bounds = {"<suri/suri.hpp>": 3.0, "<suri/cuda.hpp>": 2.6}
-    commands = {header: [*nvcc, f"-DHEADER={header}", str(HERE / "compile/first_program.cpp")] for header in bounds}
-    commands["plain"] = [*nvcc, str(HERE / "compile/first_program_plain.cu")]
+    """The median of five rounds, in which the files take turns. CMake's way is its two definitions."""
+    nvcc = ["nvcc", *FLAGS, "-O2", "-arch=sm_90", "-x", "cu", "-c"]
+    program = str(HERE / "compile/first_program.cpp")
+    commands = {
+        "through CMake": [*nvcc, "-DSURI_DETAIL_LINKS_RUNTIME", "-DSURI_DETAIL_RUNTIME_HAS_CUDA", program],
+        "header-only": [*nvcc, program],
+        "plain": [*nvcc, str(HERE / "compile/first_program_plain.cu")],
+    }
     seconds: dict[str, list[float]] = {name: [] for name in commands}
     for _ in range(5):
         for name, command in commands.items():
@@ -60,6 +63,6 @@ def compile_times() -> list[Row]:
             seconds[name].append(time.perf_counter() - start)
     median = {name: statistics.median(values) for name, values in seconds.items()}
     return [
-        Row(f"nvcc time, `{header}`", median[header], median["plain"], "plain CUDA", "time", bound)
-        for header, bound in bounds.items()
+        Row(f"nvcc time, {way}", median[way], median["plain"], "plain CUDA", "time", bound)
+        for way, bound in {"through CMake": 2.5, "header-only": 5.2}.items()
     ]

@@ -66,7 +66,7 @@ __global__ void __launch_bounds__(threads) expandLevel(Levels levels, int turn, 
 class LevelSearch {
 public:
     /// The host looks at the frontier after every `batch` launches, which are a graph if there are several.
-    LevelSearch(example::Search<suri::Cuda>& search, int blocks, int batch)
+    LevelSearch(example::Search& search, int blocks, int batch)
         : vertices_{static_cast<int>(search.distances.size())}, blocks_{blocks}, batch_{batch},
           levels_{search.rowOffsets.data(), search.columns.data(),
                   search.distances.data(),  {frontiers_.data(), frontiers_.data() + vertices_},
@@ -140,7 +140,7 @@ example::SparseMatrix randomGraph(int vertices, int degree) {
 /// The baselines get the grid that suits the graph.
 std::vector<Variant> searchVariants(example::SparseMatrix const& graph, int blocks) {
     auto const expected = std::make_shared<std::vector<int>>(example::searchSerially(graph, 0));
-    auto const search = std::make_shared<example::Search<suri::Cuda>>(queue(), graph);
+    auto const search = std::make_shared<example::Search>(queue(), graph);
     auto const variant = [=](std::string const& name, std::function<void()> const& launch) {
         auto const job = [=] {
             launch();

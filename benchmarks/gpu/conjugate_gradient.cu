@@ -112,7 +112,7 @@ __global__ void turnDirection(int rows, double const* rz, double const* pq, doub
 class LibrarySolver {
 public:
     /// With `fused`, two hand-written kernels do all that is neither the product nor a sum.
-    LibrarySolver(example::Solver<suri::Cuda>& system, example::Problem const& problem, int iterations, bool fused)
+    LibrarySolver(example::Solver& system, example::Problem const& problem, int iterations, bool fused)
         : rows_{problem.a.rows()}, x_{system.x.data()} {
         std::vector<double> inverse = problem.diagonal;
         for (double& value : inverse)
@@ -153,7 +153,7 @@ private:
                           &scalars()->zero, qVector_, CUDA_R_64F, CUSPARSE_SPMV_CSR_ALG1, last));
     }
 
-    void prepareLibraries(example::Solver<suri::Cuda>& system) {
+    void prepareLibraries(example::Solver& system) {
         checkLibrary(cublasCreate(&blas_));
         checkLibrary(cublasSetStream(blas_, stream()));
         checkLibrary(cublasSetPointerMode(blas_, CUBLAS_POINTER_MODE_DEVICE));
@@ -233,7 +233,7 @@ void addSolverRow(int side, int iterations, double speed) {
     addRow("conjugate gradient iteration, " + std::to_string(side * side) + " rows", speedAtLeast(speed), [=] {
         example::Problem const problem = randomProblem(side);
         auto const expected = std::make_shared<std::vector<double>>(solveSerially(problem, iterations));
-        auto const solver = std::make_shared<example::Solver<suri::Cuda>>(queue(), problem);
+        auto const solver = std::make_shared<example::Solver>(queue(), problem);
         auto const variant = [=](char const* name, std::function<void()> const& job) {
             auto const check = [=] {
                 queue().fill(solver->x, -1.0);

@@ -121,7 +121,7 @@ void addGraphs(std::vector<Variant>& variants, std::shared_ptr<Data> const& data
 }
 
 Variant bySuri(std::shared_ptr<Data> const& data) {
-    using Plate = example::Plate<suri::Cuda>;
+    using Plate = example::Plate;
     auto const fresh = [data] { return Plate{queue(), data->start, {height, width}}; };
     auto const plate = std::make_shared<Plate>(fresh());
     return onDevice(

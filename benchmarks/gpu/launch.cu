@@ -59,15 +59,15 @@ struct Sizes {
     long launches = 0;
 };
 
-template <bool cooperative>
+template <bool cooperative, class TApi = suri::Cuda>
 void addLaunchRow(Planning planning) {
     constexpr char const* words[] = {", repeated", ", a new size each time", ", planned afresh each time"};
-    std::string const name =
-        std::string{cooperative ? "Cooperative launch" : "Launch"} + words[static_cast<int>(planning)];
+    std::string const name = std::string{cooperative ? "Cooperative launch" : "Launch"} +
+                             (std::is_same_v<TApi, suri::Any> ? " by `Any`" : "") + words[static_cast<int>(planning)];
     addRow(name, timeAtMost(1.0), [planning] {
         bool const changing = planning != Planning::repeated;
         auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
-        auto const bySuri = [values, planning, q = queue(), sizes = Sizes{changing}]() mutable {
+        auto const bySuri = [values, planning, q = suri::Queue<TApi>{queue()}, sizes = Sizes{changing}]() mutable {
             auto const division = suri::over(sizes.next());
             q.launch(planning == Planning::afresh ? division.perThread(1) : division, Increment<cooperative>{}, 3,
                      *values);
@@ -90,6 +90,7 @@ void addLaunchRow(Planning planning) {
 void addRows() {
     for (Planning const planning : {Planning::repeated, Planning::newSize, Planning::afresh}) {
         addLaunchRow<false>(planning);
+        addLaunchRow<false, suri::Any>(planning);
         addLaunchRow<true>(planning);
     }
 }

@@ -27,11 +27,10 @@ file, the graph is a square grid.
 SURI_DEVICE picks the device: cuda[:N], hip[:N], cpu, or cpu:TARGET such as cpu:gfx942.
 )";
 
-std::vector<int> findDistances(auto device, example::SparseMatrix const& graph) {
-    suri::Queue queue{device};
+std::vector<int> findDistances(suri::AnyQueue const& queue, example::SparseMatrix const& graph) {
     example::Search search{queue, graph};
     auto const task = search.task(source);
-    std::printf("plan: %s\n", suri::toString(suri::plan(device, task)).c_str());
+    std::printf("plan: %s\n", suri::toString(suri::plan(queue.device(), task)).c_str());
 
     auto const start = queue.record();
     queue.launch(task);
@@ -56,15 +55,14 @@ int main(int argc, char** argv) try {
         return 0;
     }
 
-    suri::dispatch([&](auto device) {
-        int const side = device.properties().simulated ? 200 : 1000;
-        bool const demo = !arguments.file;
-        std::string const name = demo ? "grid " + std::to_string(side) + " x " + std::to_string(side) : *arguments.file;
-        auto const graph = demo ? example::gridGraph(side) : example::readMatrixMarket(name).matrix;
-        std::printf("device: %s\n", device.properties().name.c_str());
-        std::printf("graph: %s, %d vertices, %zu edges\n", name.c_str(), graph.rows(), graph.columns.size());
-        report(graph, findDistances(device, graph));
-    });
+    suri::Queue queue;
+    int const side = queue.device().properties().simulated ? 200 : 1000;
+    bool const demo = !arguments.file;
+    std::string const name = demo ? "grid " + std::to_string(side) + " x " + std::to_string(side) : *arguments.file;
+    auto const graph = demo ? example::gridGraph(side) : example::readMatrixMarket(name).matrix;
+    std::printf("device: %s\n", queue.device().properties().name.c_str());
+    std::printf("graph: %s, %d vertices, %zu edges\n", name.c_str(), graph.rows(), graph.columns.size());
+    report(graph, findDistances(queue, graph));
 } catch (std::exception const& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

@@ -8,12 +8,8 @@
 namespace example {
 
 /// A graph in a device's memory. Each stored entry of the matrix is an edge from its row to its column.
-template <class TApi>
 struct Search {
-    template <class T, int N = 1>
-    using Buffer = suri::Buffer<TApi, T, N>;
-
-    Search(suri::Queue<TApi> const& queue, SparseMatrix const& graph)
+    Search(suri::AnyQueue const& queue, SparseMatrix const& graph)
         : rowOffsets{queue.upload(graph.rowOffsets)}, columns{queue.upload(graph.columns)},
           distances{suri::alloc<int>(queue, graph.rows())}, queuedAt{suri::alloc<int>(queue, graph.rows())},
           queues{suri::alloc<BreadthFirstSearch::Piece>(
@@ -33,12 +29,12 @@ struct Search {
         return suri::Task{suri::over(suri::max(distances.size(), columns.size())), kernel, source};
     }
 
-    Buffer<int> rowOffsets;
-    Buffer<int> columns;
-    Buffer<int> distances;
-    Buffer<int> queuedAt;
-    Buffer<BreadthFirstSearch::Piece, 2> queues;
-    Buffer<unsigned> ticket;
+    suri::AnyBuffer<int> rowOffsets;
+    suri::AnyBuffer<int> columns;
+    suri::AnyBuffer<int> distances;
+    suri::AnyBuffer<int> queuedAt;
+    suri::AnyBuffer<BreadthFirstSearch::Piece, 2> queues;
+    suri::AnyBuffer<unsigned> ticket;
 };
 
 } // namespace example

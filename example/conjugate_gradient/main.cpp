@@ -32,14 +32,13 @@ struct Solution {
     double seconds;
 };
 
-Solution solve(auto device, example::Problem const& problem) {
-    suri::Queue queue{device};
+Solution solve(suri::AnyQueue const& queue, example::Problem const& problem) {
     example::Solver solver{queue, problem};
     // Exact arithmetic needs at most one iteration a row; rounding, a few times more.
     suri::Index const maxIterations = 1000 + (10 * suri::Index{problem.a.rows()});
     double seconds = 0;
     solver.withTask({tolerance, maxIterations}, [&](auto const& task) {
-        std::printf("plan: %s\n", suri::toString(suri::plan(device, task)).c_str());
+        std::printf("plan: %s\n", suri::toString(suri::plan(queue.device(), task)).c_str());
         auto const start = queue.record();
         queue.launch(task);
         seconds = queue.record().secondsSince(start);
@@ -69,17 +68,16 @@ int main(int argc, char** argv) try {
         return 0;
     }
 
-    suri::dispatch([&](auto device) {
-        auto const problem = !arguments.file ? example::Problem::poisson(device.properties().simulated ? 64 : 256)
-                                             : example::Problem::read(*arguments.file);
-        std::printf("device: %s\n", device.properties().name.c_str());
-        std::printf("matrix: %s, %d rows, %zu non-zeros\n", problem.name.c_str(), problem.a.rows(),
-                    problem.a.values.size());
+    suri::Queue queue;
+    auto const problem = !arguments.file ? example::Problem::poisson(queue.device().properties().simulated ? 64 : 256)
+                                         : example::Problem::read(*arguments.file);
+    std::printf("device: %s\n", queue.device().properties().name.c_str());
+    std::printf("matrix: %s, %d rows, %zu non-zeros\n", problem.name.c_str(), problem.a.rows(),
+                problem.a.values.size());
 
-        Solution const solution = solve(device, problem);
-        example::requireConverged(solution.outcome);
-        report(problem, solution);
-    });
+    Solution const solution = solve(queue, problem);
+    example::requireConverged(solution.outcome);
+    report(problem, solution);
 } catch (std::exception const& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

@@ -7,17 +7,12 @@
 
 #include <sstream>
 #include <stdexcept>
-#include <type_traits>
 
 namespace example {
 
 /// A problem in a device's memory.
-template <class TApi>
 struct Solver {
-    template <class T, int N = 1>
-    using Buffer = suri::Buffer<TApi, T, N>;
-
-    Solver(suri::Queue<TApi> const& queue, Problem const& problem)
+    Solver(suri::AnyQueue const& queue, Problem const& problem)
         : device{queue.device()}, rowOffsets{queue.upload(problem.a.rowOffsets)},
           columns{queue.upload(problem.a.columns)}, values{queue.upload(problem.a.values)},
           diagonal{queue.upload(problem.diagonal)}, b{queue.upload(problem.b)}, x{suri::alloc<double>(queue, b.size())},
@@ -26,11 +21,9 @@ struct Solver {
 
     /// Calls `use(task)` with the launch that fills `x` and `outcome`, for the queue that the solver was made with.
     void withTask(Limits limits, auto const& use) {
-        if constexpr (std::is_same_v<TApi, suri::Cpu>) {
-            // A CPU runs a block's threads one after another, and overlaps loads by itself.
-            if (!device.properties().simulated)
-                return use(task<ConjugateGradient<StreamedRows<1>, 1>>(suri::over(x.size()), limits));
-        }
+        // A CPU runs a block's threads one after another, and overlaps loads by itself.
+        if (device.properties().architecture == "cpu")
+            return use(task<ConjugateGradient<StreamedRows<1>, 1>>(suri::over(x.size()), limits));
         // The sum is cheapest in one block, and gets much dearer with more than one a multiprocessor.
         int const blockLimits[] = {1, device.properties().multiprocessors};
         for (int const maxBlocks : blockLimits)
@@ -39,16 +32,16 @@ struct Solver {
         use(task<ConjugateGradient<StreamedRows<gpuBatchSize>>>(suri::over(x.size()), limits));
     }
 
-    suri::Device<TApi> device;
-    Buffer<int> rowOffsets;
-    Buffer<int> columns;
-    Buffer<double> values;
-    Buffer<double> diagonal;
-    Buffer<double> b;
-    Buffer<double> x;
-    Buffer<double> p;
-    Buffer<Published, 2> published;
-    Buffer<Outcome> outcome;
+    suri::Device<suri::Any> device;
+    suri::AnyBuffer<int> rowOffsets;
+    suri::AnyBuffer<int> columns;
+    suri::AnyBuffer<double> values;
+    suri::AnyBuffer<double> diagonal;
+    suri::AnyBuffer<double> b;
+    suri::AnyBuffer<double> x;
+    suri::AnyBuffer<double> p;
+    suri::AnyBuffer<Published, 2> published;
+    suri::AnyBuffer<Outcome> outcome;
 
 private:
     template <class Kernel>

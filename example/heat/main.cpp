@@ -17,7 +17,6 @@
 #include <optional>
 #include <stdexcept>
 #include <string>
-#include <type_traits>
 #include <vector>
 
 namespace {
@@ -93,8 +92,8 @@ void writePicture(std::string const& path, Problem const& problem, std::vector<f
 }
 
 /// Runs with `1 / divisor` of the blocks that would help.
-std::vector<float> simulate(auto device, Problem const& problem, std::vector<float> const& start, int divisor) {
-    suri::Queue queue{device};
+std::vector<float> simulate(suri::AnyQueue const& queue, Problem const& problem, std::vector<float> const& start,
+                            int divisor) {
     example::Plate plate{queue, start, {problem.height, problem.width}};
     suri::Index const blocks = suri::ceilDiv(plate.usefulBlocks(), divisor);
 
@@ -116,22 +115,21 @@ int main(int argc, char** argv) try {
     }
     Options const options = parse(arguments);
 
-    suri::dispatch([&](auto device) {
-        constexpr bool onCpu = std::is_same_v<decltype(device), suri::Device<suri::Cpu>>;
-        Problem const problem = options.problem.value_or(onCpu ? Problem{240, 320, 200} : Problem{2048, 1452, 1000});
-        std::printf("%ld x %ld cells, %ld steps on %s\n", problem.width, problem.height, problem.steps,
-                    device.properties().name.c_str());
+    suri::Queue queue;
+    bool const onCpu = suri::isOn<suri::Cpu>(queue);
+    Problem const problem = options.problem.value_or(onCpu ? Problem{240, 320, 200} : Problem{2048, 1452, 1000});
+    std::printf("%ld x %ld cells, %ld steps on %s\n", problem.width, problem.height, problem.steps,
+                queue.device().properties().name.c_str());
 
-        std::vector<float> const start = hotSpots(problem);
-        std::vector<float> const result = simulate(device, problem, start, 1);
-        if (result != example::serialHeat(start, problem.height, problem.width, problem.steps))
-            throw std::runtime_error("the result differs from the serial one");
-        if (result != simulate(device, problem, start, 2))
-            throw std::runtime_error("the result of half the blocks differs from the serial one");
+    std::vector<float> const start = hotSpots(problem);
+    std::vector<float> const result = simulate(queue, problem, start, 1);
+    if (result != example::serialHeat(start, problem.height, problem.width, problem.steps))
+        throw std::runtime_error("the result differs from the serial one");
+    if (result != simulate(queue, problem, start, 2))
+        throw std::runtime_error("the result of half the blocks differs from the serial one");
 
-        writePicture(options.picture, problem, result);
-        std::printf("correct; the picture is %s\n", options.picture.c_str());
-    });
+    writePicture(options.picture, problem, result);
+    std::printf("correct; the picture is %s\n", options.picture.c_str());
 } catch (std::bad_alloc const&) {
     std::fprintf(stderr, "error: the host has too little memory for such a plate\n");
     return 1;

@@ -10,11 +10,15 @@
 namespace example {
 
 /// A plate of temperatures on a device, with zero all around it.
-template <class TApi>
 class Plate {
+    // It comes first, since the functions below need its type.
+    auto task(suri::Index blocks, suri::Index steps) {
+        return suri::Task{suri::WorkDiv{suri::Vec{blocks}, Heat::block}, Heat{}, extent_, steps, current_, spare_};
+    }
+
 public:
     /// `temperatures` must be finite, and holds the rows of `extent` one after another.
-    Plate(suri::Queue<TApi> const& queue, std::vector<float> const& temperatures, suri::Vec<2> extent)
+    Plate(suri::AnyQueue const& queue, std::vector<float> const& temperatures, suri::Vec<2> extent)
         : queue_{queue}, extent_{extent}, current_{paddedZeros()}, spare_{paddedZeros()} {
         queue_.copy(suri::View{temperatures.data(), extent}, current_.subview({0, 0}, extent));
     }
@@ -34,20 +38,16 @@ public:
     std::vector<float> temperatures() const { return queue_.download(current_.subview({0, 0}, extent_)); }
 
 private:
-    suri::Buffer<TApi, float, 2> paddedZeros() const {
+    suri::AnyBuffer<float, 2> paddedZeros() const {
         auto buffer = suri::alloc<float>(queue_, suri::ceilDiv(extent_, suri::Vec<2>::all(Heat::side)) * Heat::side);
         queue_.fill(buffer, 0.0f);
         return buffer;
     }
 
-    auto task(suri::Index blocks, suri::Index steps) {
-        return suri::Task{suri::WorkDiv{suri::Vec{blocks}, Heat::block}, Heat{}, extent_, steps, current_, spare_};
-    }
-
-    suri::Queue<TApi> queue_;
+    suri::AnyQueue queue_;
     suri::Vec<2> extent_;
-    suri::Buffer<TApi, float, 2> current_;
-    suri::Buffer<TApi, float, 2> spare_;
+    suri::AnyBuffer<float, 2> current_;
+    suri::AnyBuffer<float, 2> spare_;
 };
 
 } // namespace example

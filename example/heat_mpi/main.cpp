@@ -11,7 +11,6 @@
 #include <exception>
 #include <memory>
 #include <stdexcept>
-#include <type_traits>
 
 namespace example {
 namespace {
@@ -41,28 +40,26 @@ struct Outcome {
     Findings findings;
 };
 
-/// A device of the API that `dispatch` chose, unless SURI_DEVICE names the very one.
-template <class TApi>
-suri::Device<TApi> deviceOfRank(suri::Device<TApi> const& chosen, int localRank) {
+/// One of the devices of the best API, unless SURI_DEVICE names the very one.
+suri::Device<suri::Any> deviceOfRank(int localRank) {
     char const* const request = std::getenv("SURI_DEVICE");
     if (request != nullptr && std::strchr(request, ':') != nullptr)
-        return chosen;
-    auto const all = suri::devices<TApi>();
-    return all[localRank % all.size()];
+        return {};
+    return suri::dispatch([localRank]<class TApi>(suri::Device<TApi> const&) -> suri::Device<suri::Any> {
+        auto const all = suri::devices<TApi>();
+        return all[localRank % all.size()];
+    });
 }
 
 /// An MPI that is given a device's pointers works on the thread's current device, which Suri leaves alone.
-template <class TApi>
-void makeCurrent([[maybe_unused]] suri::Device<TApi> const& device) {
-    if constexpr (!std::is_same_v<TApi, suri::Cpu>) {
+void makeCurrent([[maybe_unused]] int gpu) {
 #if defined(__HIP_PLATFORM_AMD__) || defined(__HIP_PLATFORM_NVIDIA__)
-        if (hipSetDevice(device.index()) != hipSuccess)
-            throw std::runtime_error("hipSetDevice failed");
+    if (hipSetDevice(gpu) != hipSuccess)
+        throw std::runtime_error("hipSetDevice failed");
 #elif defined(__CUDACC__)
-        if (cudaSetDevice(device.index()) != cudaSuccess)
-            throw std::runtime_error("cudaSetDevice failed");
+    if (cudaSetDevice(gpu) != cudaSuccess)
+        throw std::runtime_error("cudaSetDevice failed");
 #endif
-    }
 }
 
 class Rank {
@@ -71,8 +68,7 @@ public:
         : problem_{options.problem}, share_{problem_, world.rank(), world.size()} {
         if (share_.rows == 0)
             return;
-        suri::dispatch(
-            [&](auto chosen) { open(deviceOfRank(chosen, world.localRank()), world.rank(), options.staged); });
+        open(deviceOfRank(world.localRank()), world.rank(), options.staged);
         Waves const waves{problem_};
         inBands([&](Index first, suri::View<float, 2> band) {
             waves.start(share_.first + first, band);
@@ -109,12 +105,13 @@ public:
     }
 
 private:
-    template <class TApi>
-    void open(suri::Device<TApi> const& device, int rank, bool staged) {
-        makeCurrent(device);
-        outcome_.staged = staged || !(std::is_same_v<TApi, suri::Cpu> || mpiTakesPointersOf(TApi::name));
-        slab_ = std::make_unique<Slab<TApi>>(device, problem_, share_, rank, outcome_.staged);
-        std::snprintf(outcome_.device, sizeof outcome_.device, "%s:%d, %s", TApi::name, device.index(),
+    void open(suri::Device<suri::Any> const& device, int rank, bool staged) {
+        bool const onCpu = suri::isOn<suri::Cpu>(device);
+        if (!onCpu)
+            makeCurrent(device.index());
+        outcome_.staged = staged || !(onCpu || mpiTakesPointersOf(device.apiName()));
+        slab_ = std::make_unique<Slab>(device, problem_, share_, rank, outcome_.staged);
+        std::snprintf(outcome_.device, sizeof outcome_.device, "%s:%d, %s", device.apiName(), device.index(),
                       device.properties().name.c_str());
         outcome_.rows = share_.rows;
         outcome_.bufferBytes = slab_->bytes();
@@ -131,7 +128,7 @@ private:
 
     Problem problem_;
     Share share_;
-    std::unique_ptr<AnySlab> slab_; ///< Null in a rank without rows.
+    std::unique_ptr<Slab> slab_; ///< Null in a rank without rows.
     Outcome outcome_;
 };
 

@@ -28,32 +28,12 @@ SURI_KERNEL_SCOPED_NAME(example, diffuse, example::Diffuse);
 
 namespace example {
 
-/// What the program needs of a slab, whichever API it is of.
-class AnySlab {
-public:
-    AnySlab() = default;
-    AnySlab(AnySlab const&) = delete;
-    AnySlab& operator=(AnySlab const&) = delete;
-    virtual ~AnySlab() = default;
-
-    /// `first` counts the rows of the share.
-    virtual void write(suri::Index first, suri::View<float const, 2> rows) = 0;
-    virtual void read(suri::Index first, suri::View<float, 2> rows) = 0;
-
-    /// Returns once the steps have ended.
-    virtual void advance(suri::Index steps) = 0;
-
-    /// Of its buffers.
-    virtual suri::Index bytes() const = 0;
-};
-
 /// Rows 1 to `rows_` of its two buffers are the share. Around them lies a frame: the neighbours' rows, or zeros where
 /// the plate ends.
-template <class TApi>
-class Slab final : public AnySlab {
+class Slab {
 public:
     /// The share has a row or more. If `staged`, MPI sees pinned host memory and not the device's.
-    Slab(suri::Device<TApi> const& device, Problem const& problem, Share const& share, int rank, bool staged)
+    Slab(suri::Device<suri::Any> const& device, Problem const& problem, Share const& share, int rank, bool staged)
         : interior_{device}, edges_{device}, rows_{share.rows}, width_{problem.width}, staged_{staged},
           current_{zeros()}, next_{zeros()} {
         if (share.first > 0)
@@ -62,22 +42,23 @@ public:
             addBorder(rank + 1, rows_, rows_ + 1);
     }
 
-    void write(suri::Index first, suri::View<float const, 2> rows) override {
+    /// `first` counts the rows of the share.
+    void write(suri::Index first, suri::View<float const, 2> rows) {
         edges_.copy(rows, cells(first + 1, rows.extent(0)));
     }
 
-    void read(suri::Index first, suri::View<float, 2> rows) override {
-        edges_.copy(cells(first + 1, rows.extent(0)), rows);
-    }
+    void read(suri::Index first, suri::View<float, 2> rows) { edges_.copy(cells(first + 1, rows.extent(0)), rows); }
 
-    void advance(suri::Index steps) override {
+    /// Returns once the steps have ended.
+    void advance(suri::Index steps) {
         for (suri::Index i = 0; i < steps; ++i)
             step();
         interior_.wait();
         edges_.wait();
     }
 
-    suri::Index bytes() const override {
+    /// Of its buffers.
+    suri::Index bytes() const {
         suri::Index count = current_.size() + next_.size();
         for (Border const& border : borders_)
             count += border.out.size() + border.in.size();
@@ -89,8 +70,8 @@ private:
         int neighbour;
         suri::Index edgeRow;
         suri::Index haloRow;
-        suri::Buffer<TApi, float> out; ///< Empty unless staged, as is `in`.
-        suri::Buffer<TApi, float> in;
+        suri::AnyBuffer<float> out; ///< Empty unless staged, as is `in`.
+        suri::AnyBuffer<float> in;
         Trade trade;
     };
 
@@ -124,16 +105,18 @@ private:
         }
     }
 
-    void diffuse(suri::Queue<TApi> const& queue, suri::Index first, suri::Index count) {
+    void diffuse(suri::AnyQueue const& queue, suri::Index first, suri::Index count) {
         if (count > 0)
             queue.launch(suri::over(suri::Vec{count, width_}), Diffuse{},
                          current_.subview({first - 1, 0}, {count + 2, width_ + 2}),
                          next_.subview({first, 1}, {count, width_}));
     }
 
-    auto cells(suri::Index first, suri::Index count) { return current_.subview({first, 1}, {count, width_}); }
+    suri::BufferView<suri::Any, float, 2> cells(suri::Index first, suri::Index count) {
+        return current_.subview({first, 1}, {count, width_});
+    }
 
-    suri::Buffer<TApi, float, 2> zeros() const {
+    suri::AnyBuffer<float, 2> zeros() const {
         auto buffer = suri::alloc<float>(edges_, suri::Vec{rows_ + 2, width_ + 2});
         edges_.fill(buffer, 0.0f);
         return buffer;
@@ -145,13 +128,13 @@ private:
                             suri::allocPinned<float>(edges_, length), Trade{}});
     }
 
-    suri::Queue<TApi> interior_;
-    suri::Queue<TApi> edges_;
+    suri::AnyQueue interior_;
+    suri::AnyQueue edges_;
     suri::Index rows_;
     suri::Index width_;
     bool staged_;
-    suri::Buffer<TApi, float, 2> current_;
-    suri::Buffer<TApi, float, 2> next_;
+    suri::AnyBuffer<float, 2> current_;
+    suri::AnyBuffer<float, 2> next_;
     std::vector<Border> borders_;
 };
 

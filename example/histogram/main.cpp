@@ -43,19 +43,17 @@ int main() try {
         ++expected[key];
     }
 
-    suri::dispatch([&](auto device) {
-        suri::Queue queue{device};
-        auto deviceKeys = queue.upload(keys);
-        auto totals = suri::alloc<int>(queue, bins);
-        queue.fill(totals, 0);
-        // Many keys a thread, so that a block counts far more keys than it has bins to clear and add.
-        queue.launch(suri::over(deviceKeys.size()).perThread(64), Histogram{}, deviceKeys, totals);
+    suri::Queue queue;
+    auto deviceKeys = queue.upload(keys);
+    auto totals = suri::alloc<int>(queue, bins);
+    queue.fill(totals, 0);
+    // Many keys a thread, so that a block counts far more keys than it has bins to clear and add.
+    queue.launch(suri::over(deviceKeys.size()).perThread(64), Histogram{}, deviceKeys, totals);
 
-        if (queue.download(totals) != expected)
-            throw std::runtime_error("the histogram differs from the serial one");
-        std::printf("histogram of %zu keys in %zu bins on %s: correct\n", keys.size(), bins,
-                    device.properties().name.c_str());
-    });
+    if (queue.download(totals) != expected)
+        throw std::runtime_error("the histogram differs from the serial one");
+    std::printf("histogram of %zu keys in %zu bins on %s: correct\n", keys.size(), bins,
+                queue.device().properties().name.c_str());
 } catch (std::exception const& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

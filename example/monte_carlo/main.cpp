@@ -63,19 +63,17 @@ int main() try {
     }
     double const standardError = std::sqrt((meanSquare - (mean * mean)) / paths);
 
-    suri::dispatch([&](auto device) {
-        suri::Queue queue{device};
-        auto out = suri::alloc<double>(queue, 1);
-        queue.launch(suri::over(paths), Price{}, option, seed, paths, out);
-        double const result = queue.download(out).front();
-        std::printf("%ld paths on %s: %.6f +- %.6f (serial %.6f, exact %.6f)\n", paths,
-                    device.properties().name.c_str(), result, standardError, mean, option.exactPrice());
+    suri::Queue queue;
+    auto out = suri::alloc<double>(queue, 1);
+    queue.launch(suri::over(paths), Price{}, option, seed, paths, out);
+    double const result = queue.download(out).front();
+    std::printf("%ld paths on %s: %.6f +- %.6f (serial %.6f, exact %.6f)\n", paths,
+                queue.device().properties().name.c_str(), result, standardError, mean, option.exactPrice());
 
-        if (std::isnan(result) || std::abs(result - mean) > 1e-9 * mean)
-            throw std::runtime_error("the price differs from the serial one by more than rounding");
-        if (std::abs(result - option.exactPrice()) > 4 * standardError)
-            throw std::runtime_error("the price differs from the exact one by more than chance");
-    });
+    if (std::isnan(result) || std::abs(result - mean) > 1e-9 * mean)
+        throw std::runtime_error("the price differs from the serial one by more than rounding");
+    if (std::abs(result - option.exactPrice()) > 4 * standardError)
+        throw std::runtime_error("the price differs from the exact one by more than chance");
 } catch (std::exception const& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

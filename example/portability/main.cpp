@@ -38,7 +38,7 @@ struct SumOfAllLanes {
 namespace {
 
 /// Runs `kernel` on `device`, prints the outcome, and tells whether it equals the serial sum.
-bool sumsCorrectly(char const* label, auto kernel, auto device) {
+bool sumsCorrectly(char const* label, auto kernel, suri::Device<suri::Any> const& device) {
     std::vector<int> values(10'000);
     std::iota(values.begin(), values.end(), 1);
     int const expected = std::accumulate(values.begin(), values.end(), 0);
@@ -59,7 +59,7 @@ void expect(bool seen, char const* otherwise) {
         throw std::runtime_error(otherwise);
 }
 
-void checkFix(auto device) {
+void checkFix(suri::Device<suri::Any> const& device) {
     expect(sumsCorrectly("with warp.reduce ", SumOfAllLanes{}, device), "the mended sum is wrong");
 }
 
@@ -74,7 +74,7 @@ int main() try {
 
     checkFix(nvidia);
     checkFix(amd);
-    suri::dispatch([](auto device) { checkFix(device); });
+    checkFix(suri::Device{}); // the best one here
 } catch (std::exception const& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

@@ -58,8 +58,7 @@ Number parse(std::string_view text) {
 }
 
 /// Compiles, runs and checks the kernel, and gives the seconds of its quickest run.
-template <class TApi>
-double measure(suri::Queue<TApi> const& queue, Problem const& problem, suri::ProgramOptions const& options) {
+double measure(suri::AnyQueue const& queue, Problem const& problem, suri::ProgramOptions const& options) {
     auto const before = std::chrono::steady_clock::now();
     suri::Program const program{queue.device(), source, options};
     auto const kernel = suri::compile<Number, Number, suri::View<Number>>(program, "Power");
@@ -91,17 +90,15 @@ int main(int argc, char** argv) try {
     problem.modulus = argc > 1 ? parse(argv[1]) : problem.modulus;
     problem.exponent = argc > 2 ? parse(argv[2]) : problem.exponent;
 
-    suri::dispatch([&](auto device) {
-        suri::Queue const queue{device};
-        double const general =
-            measure(queue, problem, {.name = "general", .defines = {{"MODULUS", "modulus"}, {"EXPONENT", "exponent"}}});
-        double const special = measure(queue, problem,
-                                       {.name = "specialised",
-                                        .defines = {{"MODULUS", std::to_string(problem.modulus)},
-                                                    {"EXPONENT", std::to_string(problem.exponent)}}});
-        std::printf("on %s: both correct, and the specialised kernel has %.1f times the speed\n",
-                    device.properties().name.c_str(), general / special);
-    });
+    suri::Queue const queue;
+    double const general =
+        measure(queue, problem, {.name = "general", .defines = {{"MODULUS", "modulus"}, {"EXPONENT", "exponent"}}});
+    double const special = measure(
+        queue, problem,
+        {.name = "specialised",
+         .defines = {{"MODULUS", std::to_string(problem.modulus)}, {"EXPONENT", std::to_string(problem.exponent)}}});
+    std::printf("on %s: both correct, and the specialised kernel has %.1f times the speed\n",
+                queue.device().properties().name.c_str(), general / special);
 } catch (std::exception const& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

@@ -50,17 +50,15 @@ int main() try {
         for (std::size_t column = 0; column < columns; ++column)
             expected[(column * rows) + row] = matrix[(row * columns) + column];
 
-    suri::dispatch([&](auto device) {
-        suri::Queue queue{device};
-        auto in = queue.upload(matrix, suri::Vec{rows, columns});
-        auto out = suri::alloc<float>(queue, suri::Vec{columns, rows});
-        // Four rows a thread make one tile a block.
-        queue.launch(suri::over(in.extent()).perThread(suri::Vec{4, 1}), Transpose{}, in, out);
+    suri::Queue queue;
+    auto in = queue.upload(matrix, suri::Vec{rows, columns});
+    auto out = suri::alloc<float>(queue, suri::Vec{columns, rows});
+    // Four rows a thread make one tile a block.
+    queue.launch(suri::over(in.extent()).perThread(suri::Vec{4, 1}), Transpose{}, in, out);
 
-        if (queue.download(out) != expected)
-            throw std::runtime_error("the transpose differs from the serial one");
-        std::printf("transpose of %zu x %zu on %s: correct\n", rows, columns, device.properties().name.c_str());
-    });
+    if (queue.download(out) != expected)
+        throw std::runtime_error("the transpose differs from the serial one");
+    std::printf("transpose of %zu x %zu on %s: correct\n", rows, columns, queue.device().properties().name.c_str());
 } catch (std::exception const& error) {
     std::fprintf(stderr, "error: %s\n", error.what());
     return 1;

@@ -112,12 +112,12 @@ if(_suri_backend STREQUAL "cpu")
     set(ways package archive pkg-config fetch)
     _suri_add_check(layers bash "${harness}/layers.sh" "${PROJECT_SOURCE_DIR}/include/suri")
     _suri_add_check(manual/quotes python3 "${harness}/manual.py" "${PROJECT_SOURCE_DIR}")
-    _suri_add_check(manual/first_program ${parse_on_host} "-DHEADER=<suri/suri.hpp>"
-                    "${PROJECT_SOURCE_DIR}/benchmarks/compile/first_program.cpp")
+    _suri_add_check(manual/first_program ${parse_on_host} "${PROJECT_SOURCE_DIR}/benchmarks/compile/first_program.cpp")
     _suri_add_check(consumer/unknown-backend "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}" -B "${scratch}/unknown"
                     -G "${CMAKE_GENERATOR}" -DSURI_BACKEND=metal)
     set_tests_properties(consumer/unknown-backend PROPERTIES PASS_REGULAR_EXPRESSION "SURI_BACKEND is 'metal'")
     _suri_add_check(consumer/sources bash "${harness}/cmake_sources.sh" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}")
+    _suri_add_check(consumer/own-flags bash "${harness}/own_flags.sh" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}")
 endif()
 foreach(way IN LISTS ways)
     _suri_add_check(consumer/${way} bash "${harness}/consumer.sh" "${CMAKE_COMMAND}" "${CMAKE_CXX_COMPILER}" ${way}

@@ -35,7 +35,7 @@ foreach(target places addInLibrary addInHiddenObject addInObject)
     target_compile_definitions(link_${target} PRIVATE LINK_${api})
 endforeach()
 
-set(cases libraries capture files table host-only)
+set(cases libraries capture files table host-only any)
 if(NOT SURI_HIP_ON_NVIDIA) # There HIP's calls are inline, and all reach the first module's copy of CUDA's runtime.
     list(APPEND cases own-kernels)
 endif()

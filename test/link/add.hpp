@@ -46,5 +46,12 @@ Adder addInObject;
 /// Makes and fills a buffer of the build's API in a file of the host compiler, and has `adder` add 2 to it.
 std::vector<int> fortyPlusTwoFromHostFile(Adder* adder);
 
-/// The same on the CPU, where that file can launch the kernel itself.
+/// A queue that a file of the host compiler has made without naming a device.
+suri::AnyQueue defaultQueueOfHostFile();
+
+/// Launches `Add` and a scan from that file.
+void addInHostFile(suri::AnyQueue const& queue, suri::AnyBuffer<int>& values, int amount);
+void scanInHostFile(suri::AnyQueue const& queue, suri::AnyBuffer<int>& values);
+
+/// Adds 2 to 40 on the CPU, where that file can launch the kernel itself.
 std::vector<int> fortyPlusTwoOnCpu();

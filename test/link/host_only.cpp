@@ -1,5 +1,7 @@
 #include "add.hpp"
 
+#include <suri/algorithm.hpp>
+
 #if defined(SURI_DETAIL_GPU_COMPILER)
 #error This file is for the host compiler.
 #endif
@@ -17,4 +19,16 @@ std::vector<int> fortyPlusTwoOnCpu() {
     auto values = queue.upload(std::vector<int>(100, 40));
     queue.launch(suri::WorkDiv{2, 32}, Add{}, values, 2);
     return queue.download(values);
+}
+
+suri::AnyQueue defaultQueueOfHostFile() {
+    return {};
+}
+
+void addInHostFile(suri::AnyQueue const& queue, suri::AnyBuffer<int>& values, int amount) {
+    queue.launch(suri::WorkDiv{2, 32}, Add{}, values, amount);
+}
+
+void scanInHostFile(suri::AnyQueue const& queue, suri::AnyBuffer<int>& values) {
+    suri::inclusiveScan(queue, values, values);
 }

@@ -1,6 +1,7 @@
 #include "add.hpp"
 #include "support/cases.hpp"
 
+#include <suri/algorithm.hpp>
 #include <suri/report.hpp>
 
 #include <dlfcn.h>
@@ -88,6 +89,31 @@ void hostOnly() {
     expectAll(42, fortyPlusTwoFromHostFile(addHere));
 }
 
+/// Under a GPU compiler the other file has no code for the device.
+void expectRefusedOnGpu(auto const& launch) {
+    std::string message;
+    try {
+        launch();
+    } catch (suri::Error const& error) {
+        message = error.what();
+    }
+    if (std::is_same_v<Api, suri::Cpu> ? !message.empty() : message.find(Api::howToCompile) == std::string::npos)
+        throw suri::Error{suri::ErrorKind::native, "the host file's launch gave \"" + message + "\""};
+}
+
+/// Both files make the same calls, and each must get its own compiler's copy of them.
+void any() {
+    suri::AnyQueue const queue = defaultQueueOfHostFile();
+    auto values = queue.upload(std::vector<int>(100, 0));
+    suri::as<Api>(queue).wait();
+    expectRefusedOnGpu([&] { addInHostFile(queue, values, 0); });
+    expectRefusedOnGpu([&] { scanInHostFile(queue, values); });
+    int amount = 3;
+    suri::inclusiveScan(queue, values, values);
+    queue.launch(suri::WorkDiv{2, 32}, Add{}, values, amount);
+    expectAll(3, queue.download(values));
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -97,5 +123,6 @@ int main(int argc, char** argv) {
                                 {"capture", capture},
                                 {"files", files},
                                 {"table", table},
-                                {"host-only", hostOnly}});
+                                {"host-only", hostOnly},
+                                {"any", any}});
 }
