@@ -33,14 +33,13 @@ check_format() {
     "$clang_format" --dry-run --Werror "${files[@]}"
 }
 
-# Checks whatever a CPU build compiles, with each target as one translation unit, and through that the headers.
+# Checks whatever a CPU build compiles, and through that the headers.
 check_tidy() {
     prepare_linting "${build_packages[@]:?}" "${lint_packages[@]}" || return
     cmake --preset cpu -B build/lint --log-level=WARNING -DSURI_BUILD_BENCHMARKS=ON \
-        -DSURI_BUILD_PAGE=OFF -DCMAKE_UNITY_BUILD=ON -DCMAKE_UNITY_BUILD_BATCH_SIZE=0 >/dev/null || return
+        -DSURI_BUILD_PAGE=OFF >/dev/null || return
     sed -nE 's/^ *"file": "(.*)",?$/\1/p' build/lint/compile_commands.json | sort -u |
-        xargs -d '\n' -n 1 -P "${jobs:?}" "$clang_tidy" -p build/lint --quiet --extra-arg=-fno-caret-diagnostics \
-            --checks=-bugprone-suspicious-include &&
+        xargs -d '\n' -n 1 -P "${jobs:?}" "$clang_tidy" -p build/lint --quiet --extra-arg=-fno-caret-diagnostics &&
         "$clang_tidy" --quiet tools/page/bridge/*.cpp -- --target=wasm32-wasi --sysroot=/usr -std=c++20 -Iinclude
 }
 

@@ -11,7 +11,16 @@
 namespace example {
 
 /// A problem in a device's memory.
-struct Solver {
+class Solver {
+    // It comes first, since the functions below need its type.
+    template <class Kernel>
+    auto task(auto const& division, Limits limits) {
+        SparseView const a{rowOffsets.view(), columns.view(), values.view()};
+        System const system{a, diagonal.view(), b.view(), x.view(), p.view(), published.view()};
+        return suri::Task{division, Kernel{limits, system}, outcome};
+    }
+
+public:
     Solver(suri::AnyQueue const& queue, Problem const& problem)
         : device{queue.device()}, rowOffsets{queue.upload(problem.a.rowOffsets)},
           columns{queue.upload(problem.a.columns)}, values{queue.upload(problem.a.values)},
@@ -44,13 +53,6 @@ struct Solver {
     suri::AnyBuffer<Outcome> outcome;
 
 private:
-    template <class Kernel>
-    auto task(auto const& division, Limits limits) {
-        SparseView const a{rowOffsets.view(), columns.view(), values.view()};
-        System const system{a, diagonal.view(), b.view(), x.view(), p.view(), published.view()};
-        return suri::Task{division, Kernel{limits, system}, outcome};
-    }
-
     /// Says whether `maxBlocks` blocks were enough at `count` rows a thread.
     template <int count>
     bool tryHolding(int maxBlocks, Limits limits, auto const& use) {

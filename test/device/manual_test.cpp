@@ -92,8 +92,7 @@ struct IsOdd {
     SURI_FN bool operator()(int value) const { return value % 2 != 0; }
 };
 
-template <class TApi>
-void iota(suri::Queue<TApi> const& queue, suri::View<suri::Index> out) {
+void iota(suri::AnyQueue const& queue, suri::View<suri::Index> out) {
     queue.forEach(out.size(), [=] SURI_FN(suri::Index i) { out[i] = i; });
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/api/api.hpp>
+#include <suri/kernel/operations.hpp>
 #include <suri/plan/target.hpp>
 
 #include <cstddef>

@@ -27,10 +27,10 @@ public:
 
 private:
     struct Unload {
-        void operator()(Module* module) const {
+        void operator()(Module* loaded) const {
             if (CleanUpScope const scope{*device})
-                module->unload();
-            delete module;
+                loaded->unload();
+            delete loaded;
         }
 
         DeviceState* device;

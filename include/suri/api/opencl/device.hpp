@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/api/opencl/status.hpp>
+#include <suri/kernel/operations.hpp>
 #include <suri/plan/target.hpp>
 
 #include <cstring>

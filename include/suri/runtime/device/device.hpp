@@ -69,24 +69,22 @@ concept Compatible = isSame<A, B> || isSame<A, Any> || isSame<B, Any>;
 /// A handle to one device of an API. It is cheap to copy.
 template <class TApi>
 class Device {
+    static constexpr bool isAny = detail::isSame<TApi, Any>;
+
 public:
     using Api = TApi;
 
-    /// Throws `ErrorKind::noDevice` if there is no such device.
-    explicit Device(int index = 0)
-        requires(!detail::isSame<TApi, Any>)
-        : state_{&detail::deviceAt(detail::TablesOf{detail::ApiList<TApi>{}, false}, index)} {}
+    /// Device 0 of a typed API. For `Any` it is the device that SURI_DEVICE names, or else the best, among the GPU APIs
+    /// that any file of the program was compiled for and then the CPU. Throws `ErrorKind::noDevice`.
+    template <class Later = void, class Apis = detail::LaunchApis<TApi, Later>>
+    explicit(!isAny) Device() {
+        detail::TablesOf const apis{Apis{}, isAny};
+        state_ = isAny ? &detail::chooseDevice(apis) : &detail::deviceAt(apis, 0);
+    }
 
-    /// The device that SURI_DEVICE names, or else the best, among the GPU APIs that any file of the program was
-    /// compiled for and then the CPU. Throws `ErrorKind::noDevice` rather than fall back.
-    template <class Later = void, class Apis = detail::FileApis<Later>>
-        requires detail::isSame<TApi, Any>
-    Device() : state_{&detail::chooseDevice(detail::TablesOf{Apis{}, true})} {}
-
-    /// That one of `devices<Any>()`.
-    template <class Later = void, class Apis = detail::FileApis<Later>>
-        requires detail::isSame<TApi, Any>
-    explicit Device(int index) : state_{&detail::deviceAt(detail::TablesOf{Apis{}, true}, index)} {}
+    /// That one of `devices<TApi>()`. Throws `ErrorKind::noDevice` if there is no such device.
+    template <class Later = void, class Apis = detail::LaunchApis<TApi, Later>>
+    explicit Device(int index) : state_{&detail::deviceAt(detail::TablesOf{Apis{}, isAny}, index)} {}
 
     template <detail::ErasesTo<TApi> Typed>
     Device(Device<Typed> const& typed) : state_{detail::Access::stateOf(typed)} {}

@@ -1,6 +1,7 @@
 // Takes the types off a launch, and hands it to the runtime.
 #pragma once
 
+#include <suri/kernel/operations.hpp>
 #include <suri/plan/plan.hpp>
 #include <suri/runtime/launch/arguments.hpp>
 #include <suri/runtime/launch/compiled_kernel.hpp>
@@ -47,7 +48,7 @@ public:
 private:
     static void countShared(void const* const* parameters, Vec<3> const& threads, Index* counts) {
         auto const arrays = askKernel(parameters, threads, std::index_sequence_for<Operands...>{});
-        for (int i = 0; i < Placements<RemoveCvref<decltype(arrays)>>::count && i < maxSharedArrays; ++i)
+        for (int i = 0; i < suri::min(+Placements<RemoveCvref<decltype(arrays)>>::count, +maxSharedArrays); ++i)
             counts[i] = arrays.counts[i];
     }
 
