@@ -116,7 +116,9 @@ inline Vec<3> chooseBlocks(KernelInfo const& kernel, LaunchRequest const& reques
 
 /// Fills in `config`, which is valid unless no block of this kernel can run at all.
 inline Problem choose(KernelInfo const& kernel, LaunchRequest const& request, LaunchConfig& config) {
-    Vec<3> const needed = request.hinted ? ceilDiv(request.extent, request.itemsPerThread) : request.extent;
+    // A division takes as long as the rest of the plan, and most are by 1.
+    Vec<3> const needed =
+        request.itemsPerThread != Vec{1, 1, 1} ? ceilDiv(request.extent, request.itemsPerThread) : request.extent;
     config.threads = chooseThreads(kernel, needed);
     // Blocks of Suri's own choosing are valid, and a fixed one must be before the device is asked about it.
     if (Problem problem = kernel.hasFixedBlock() ? checkThreads(kernel, config.threads) : Problem{})
@@ -126,29 +128,24 @@ inline Problem choose(KernelInfo const& kernel, LaunchRequest const& request, La
     return validate(kernel, config);
 }
 
-inline Problem checkOver(KernelInfo const& kernel, Division const& over) {
+[[gnu::cold, gnu::noinline]] inline Problem refuseOver(KernelInfo const& kernel, IndexSpan extent,
+                                                       IndexSpan perThread) {
     constexpr ErrorKind kind = ErrorKind::invalidWorkDiv;
-    if (leastAxis(over.extent) < 0)
-        return cannotLaunch(kernel, kind, {"the extent ", over.extent, " is negative."});
-    if (checkedProduct(over.extent) < 0)
-        return cannotLaunch(kernel, kind, {"the extent ", over.extent, " has more items than an Index can count."});
-    if (leastAxis(over.grain) < 1)
-        return cannotLaunch(kernel, kind, {"perThread is ", over.grain, ", and each axis needs at least 1 item."});
-    return {};
+    if (leastAxis(extent) < 0)
+        return cannotLaunch(kernel, kind, {"the extent ", extent, " is negative."});
+    if (checkedProduct(extent) < 0)
+        return cannotLaunch(kernel, kind, {"the extent ", extent, " has more items than an Index can count."});
+    return cannotLaunch(kernel, kind, {"perThread is ", perThread, ", and each axis needs at least 1 item."});
 }
 
 /// Puts a valid `over` on the axes of the launch.
 inline LaunchRequest requestOf(KernelInfo const& kernel, Division const& over) {
-    if (leastAxis(over.extent) == 0)
-        return {{1, 1, 0}, {1, 1, 1}, false, 1};
-    LaunchRequest request;
-    request.extent = onThreeAxes(over.extent, kernel.rank);
-    for (int axis = 0; axis < over.extent.rank; ++axis)
-        request.itemsPerThread[suri::max(axis + 3 - over.extent.rank, 3 - kernel.rank)] *=
-            suri::min(over.grain[axis], over.extent[axis]);
-    request.hinted = over.kind == Division::Kind::overPerThread || kernel.threadPerItem;
-    request.rank = suri::min(over.extent.rank, kernel.rank);
-    return request;
+    if (over.extent[2] == 0)
+        return {over.extent, over.grain, false, 1};
+    bool const hinted = over.kind == Division::Kind::overPerThread || kernel.threadPerItem;
+    if (over.rank <= kernel.rank)
+        return {over.extent, over.grain, hinted, over.rank};
+    return {mergedTo(kernel.rank, over.extent), mergedTo(kernel.rank, over.grain), hinted, kernel.rank};
 }
 
 } // namespace suri::detail

@@ -8,21 +8,16 @@ namespace suri::detail {
 
 struct LaunchPlan {
     LaunchConfig config;
-    LaunchRequest request;
     Problem problem;
 };
 
-inline LaunchPlan planWorkDiv(KernelInfo const& kernel, IndexSpan blocks, IndexSpan threads) {
-    LaunchPlan plan;
-    if (blocks.rank != kernel.rank) {
-        plan.problem = cannotLaunch(kernel, ErrorKind::invalidWorkDiv,
-                                    {"the WorkDiv has rank ", blocks.rank, ", and the kernel's block of ",
-                                     FormatArg{kernel.fixedBlock, kernel.rank}, " has rank ", kernel.rank, "."});
-        return plan;
-    }
-    plan.config = {onThreeAxes(blocks, 3), onThreeAxes(threads, 3)};
-    plan.problem = validate(kernel, plan.config);
-    return plan;
+inline Problem planWorkDiv(KernelInfo const& kernel, Division const& workDiv, LaunchConfig& config) {
+    if (workDiv.rank != kernel.rank)
+        return cannotLaunch(kernel, ErrorKind::invalidWorkDiv,
+                            {"the WorkDiv has rank ", workDiv.rank, ", and the kernel's block of ",
+                             FormatArg{kernel.fixedBlock, kernel.rank}, " has rank ", kernel.rank, "."});
+    config = {workDiv.extent, workDiv.grain};
+    return validate(kernel, config);
 }
 
 /// For a kernel that does not loop: where the grid is at its limit, makes the block larger, or else refuses.
@@ -39,35 +34,34 @@ inline Problem giveEachItemAThread(KernelInfo const& kernel, Vec<3> const& exten
     return {};
 }
 
-inline LaunchPlan planOver(KernelInfo const& kernel, Division const& over) {
-    LaunchPlan plan;
-    plan.problem = checkOver(kernel, over);
-    if (plan.problem)
-        return plan;
-    bool const threadPerItem = kernel.threadPerItem && over.kind == Division::Kind::over;
-    plan.request = requestOf(kernel, over);
-    plan.problem = choose(kernel, plan.request, plan.config);
-    if (threadPerItem && !plan.problem)
-        plan.problem = giveEachItemAThread(kernel, plan.request.extent, plan.config);
-    return plan;
+inline Problem planOver(KernelInfo const& kernel, Division const& over, LaunchConfig& config) {
+    if (over.kind == Division::Kind::invalidOver)
+        return refuseOver(kernel, over.givenExtent, over.givenGrain);
+    LaunchRequest const request = requestOf(kernel, over);
+    Problem problem = choose(kernel, request, config);
+    if (kernel.threadPerItem && over.kind == Division::Kind::over && !problem)
+        problem = giveEachItemAThread(kernel, request.extent, config);
+    return problem;
 }
 
-inline LaunchPlan planLaunch(KernelInfo const& kernel, Division const& division) {
-    return division.kind == Division::Kind::workDiv ? planWorkDiv(kernel, division.extent, division.grain)
-                                                    : planOver(kernel, division);
+/// Fills in `config`, which is valid unless there is a problem.
+inline Problem planLaunch(KernelInfo const& kernel, Division const& division, LaunchConfig& config) {
+    return division.kind == Division::Kind::workDiv ? planWorkDiv(kernel, division, config)
+                                                    : planOver(kernel, division, config);
 }
 
 /// Adds the figures that only `suri::plan` and SURI_LOG ask for.
-inline Plan<3> withStats(KernelInfo const& kernel, LaunchPlan const& plan) {
+inline Plan<3> withStats(KernelInfo const& kernel, Division const& division, LaunchPlan const& plan) {
     LaunchConfig const& config = plan.config;
     Plan<3> result;
     result.workDiv = {config.blocks, config.threads};
     result.dynamicSharedBytes = config.dynamicSharedBytes;
     result.attributes = kernel.attributes;
     result.problem = plan.problem;
-    if (!plan.problem && config.blocks.product() > 0)
-        result.itemsPerThread =
-            ceilDiv(plan.request.extent, config.blocks * mergedTo(plan.request.rank, config.threads));
+    if (!plan.problem && division.kind != Division::Kind::workDiv && config.blocks.product() > 0) {
+        LaunchRequest const request = requestOf(kernel, division);
+        result.itemsPerThread = ceilDiv(request.extent, config.blocks * mergedTo(request.rank, config.threads));
+    }
     bool const isKnown = knowsOccupancy(kernel.device);
     result.hasOccupancy = isKnown && !kernel.device.traits.serialThreads;
     // A grid that is too large still learns how large it may be.

@@ -97,7 +97,7 @@ inline Problem checkBlocks(KernelInfo const& kernel, LaunchConfig const& config)
                                  maxGridThreadsPerAxis,
                                  " threads. Launch fewer and loop with `each`, or let suri::over(...) choose."});
     }
-    if (checkedProduct(IndexArray{blocks * config.threads}) < 0)
+    if (checkedProduct(blocks * config.threads) < 0)
         return cannotLaunch(kernel, kind,
                             {"a grid of ", FormatArg{blocks, kernel.rank}, " blocks of ", config.threads.product(),
                              " threads has more threads than an Index can count."});

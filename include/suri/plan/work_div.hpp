@@ -1,7 +1,8 @@
 // The two ways to say how large a launch is.
 #pragma once
 
-#include <suri/support/format.hpp>
+#include <suri/kernel/operations.hpp>
+#include <suri/plan/extents.hpp>
 
 namespace suri {
 
@@ -48,34 +49,35 @@ struct Over {
 
 /// A WorkDiv or an Over of any rank, for code that is not a template.
 struct Division {
-    enum class Kind { workDiv, over, overPerThread };
+    enum class Kind { workDiv, over, overPerThread, invalidOver };
 
     Kind kind;
-    IndexSpan extent; ///< The blocks of a WorkDiv, or the items of an Over.
-    IndexSpan grain;  ///< The threads of a block, or the items of a thread.
-};
+    int rank;      ///< At most 3: the slowest axes of a higher rank are merged.
+    Vec<3> extent; ///< The blocks of a WorkDiv, or the items of an Over, which are 1 x 1 x 0 if there are none.
+    Vec<3> grain;  ///< The threads of a block, or the items of a thread, which are no more than the extent.
 
-/// Converts to a Division, which is valid while this lives.
-template <int N>
-class DivisionOf {
-public:
-    template <int M>
-    explicit DivisionOf(WorkDiv<M> const& workDiv) : extent_{workDiv.blocks}, grain_{workDiv.threads} {}
-
-    explicit DivisionOf(Over<N> const& over)
-        : kind_{over.hinted ? Division::Kind::overPerThread : Division::Kind::over}, extent_{over.extent},
-          grain_{over.itemsPerThread} {}
-
-    operator Division() const { return {kind_, extent_, grain_}; }
-
-private:
-    Division::Kind kind_ = Division::Kind::workDiv;
-    IndexArray<N> extent_;
-    IndexArray<N> grain_;
+    // An `invalidOver` has only these, for its message.
+    IndexSpan givenExtent{};
+    IndexSpan givenGrain{};
 };
 
 template <int N>
-DivisionOf(WorkDiv<N>) -> DivisionOf<N>;
+Division divisionOf(WorkDiv<N> const& workDiv) {
+    return {Division::Kind::workDiv, N, reshape<3>(workDiv.blocks), reshape<3>(workDiv.threads)};
+}
+
+/// The result refers to `over`.
+template <int N>
+Division divisionOf(Over<N> const& over) {
+    constexpr int rank = suri::min(N, 3);
+    IndexSpan const extent = over.extent;
+    if (leastAxis(extent) < 0 || checkedProduct(extent) < 0 || leastAxis(over.itemsPerThread) < 1) [[unlikely]]
+        return {Division::Kind::invalidOver, rank, {}, {}, extent, over.itemsPerThread};
+    if (leastAxis(extent) == 0)
+        return {Division::Kind::over, rank, {1, 1, 0}, {1, 1, 1}};
+    return {over.hinted ? Division::Kind::overPerThread : Division::Kind::over, rank, reshape<3>(over.extent),
+            reshape<3>(suri::min(over.itemsPerThread, over.extent))};
+}
 
 } // namespace detail
 

@@ -11,29 +11,31 @@
 
 namespace suri::detail {
 
-/// The axes of a Vec of any rank, for code that is not a template.
-struct IndexSpan {
-    Index operator[](int axis) const { return first[axis]; }
-    Index const* begin() const { return first; }
-    Index const* end() const { return first + rank; }
-
-    Index const* first;
-    int rank;
-};
-
-/// A copy of a Vec that converts to an IndexSpan, which is valid while the copy lives.
-template <int N>
-class IndexArray {
+/// The axes of a Vec of any rank, for code that is not a template. It refers to the Vec.
+class IndexSpan {
 public:
-    SURI_DETAIL_INLINE explicit IndexArray(Vec<N> const& vec) {
-        for (int axis = 0; axis < N; ++axis)
-            values_[axis] = vec[axis];
+    IndexSpan() = default;
+
+    /// The last `axes`.
+    template <int N>
+    SURI_DETAIL_INLINE IndexSpan(Vec<N> const& vec, int axes = N)
+        : rank{axes}, bytes_{reinterpret_cast<char const*>(&vec) + (N - axes) * step} {
+        static_assert(sizeof vec == N * step);
     }
 
-    SURI_DETAIL_INLINE operator IndexSpan() const { return {values_, N}; }
+    SURI_DETAIL_INLINE Index operator[](int axis) const {
+        Index value;
+        __builtin_memcpy(&value, bytes_ + axis * step, step);
+        return value;
+    }
+
+    int rank = 0;
 
 private:
-    Index values_[static_cast<unsigned>(N)];
+    friend class FormatArg;
+    static constexpr Index step = sizeof(Index);
+
+    char const* bytes_ = nullptr;
 };
 
 /// A text, a number, or an extent, which reads "8 x 32". It refers to a text or an extent, and does not copy it.
@@ -46,15 +48,11 @@ public:
         : data_{text.data()}, value_{static_cast<Index>(text.size())}, kind_{Kind::text} {}
     SURI_DETAIL_INLINE FormatArg(Index number) : value_{number}, kind_{Kind::number} {}
     SURI_DETAIL_INLINE FormatArg(int number) : value_{number}, kind_{Kind::number} {}
-    SURI_DETAIL_INLINE FormatArg(IndexSpan axes) : data_{axes.first}, value_{axes.rank}, kind_{Kind::axes} {}
+    SURI_DETAIL_INLINE FormatArg(IndexSpan axes) : data_{axes.bytes_}, value_{axes.rank}, kind_{Kind::axes} {}
 
     /// The last `rank` axes.
     template <int N>
-    SURI_DETAIL_INLINE FormatArg(Vec<N> const& vec, int rank = N)
-        : data_{reinterpret_cast<char const*>(&vec) + (N - rank) * Index{sizeof(Index)}}, value_{rank},
-          kind_{Kind::axes} {
-        static_assert(sizeof vec == N * sizeof(Index));
-    }
+    SURI_DETAIL_INLINE FormatArg(Vec<N> const& vec, int rank = N) : FormatArg{IndexSpan{vec, rank}} {}
 
     void appendTo(std::string& result) const {
         auto const* const bytes = static_cast<char const*>(data_);

@@ -66,7 +66,7 @@ template <class Apis, class TDivision, class Kernel, class... Operands>
 void launchCall(QueueRef queue, TDivision const& division, Kernel const& kernel, Operands const&... operands) {
     KernelCall<Kernel, launchRankOf<Kernel, TDivision>, Operands...> call{kernel, operands...};
     LoadedKernel& loaded = call.load(Apis{}, *deviceOf(queue.object));
-    launchKernel(queue, loaded, DivisionOf{division}, call.arguments());
+    launchKernel(queue, loaded, detail::divisionOf(division), call.arguments());
 }
 
 template <class Apis, class TDivision, class Kernel, class... Operands>
@@ -75,7 +75,7 @@ auto planCall(DeviceState& device, TDivision const& division, Kernel const& kern
     try {
         KernelCall<Kernel, rank, Operands...> call{kernel, operands...};
         LoadedKernel& loaded = call.load(Apis{}, device);
-        return detail::reshape<rank>(planKernel(loaded, DivisionOf{division}, call.arguments()));
+        return detail::reshape<rank>(planKernel(loaded, detail::divisionOf(division), call.arguments()));
     } catch (Error const& error) {
         Plan<rank> unloaded;
         unloaded.problem = error;

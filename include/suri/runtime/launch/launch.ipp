@@ -6,9 +6,9 @@
 
 namespace suri::detail {
 
-[[gnu::cold, gnu::noinline]] inline void logLaunch(KernelInfo const& kernel, LaunchPlan const& plan) {
-    std::string const text = describe(withStats(kernel, plan), kernel.rank);
-    std::fputs(join({"suri: ", kernel.name, " on ", kernel.device.name, ": ", text, "\n"}).c_str(), stderr);
+[[gnu::cold, gnu::noinline]] inline void logLaunch(PreparedLaunch const& launch, LaunchPlan const& plan) {
+    std::string const text = describe(withStats(launch, launch.division, plan), launch.rank);
+    std::fputs(join({"suri: ", launch.name, " on ", launch.device.name, ": ", text, "\n"}).c_str(), stderr);
 }
 
 /// Notes the launch's use of its memory and its code, so that they outlive it.
@@ -100,7 +100,7 @@ SURI_DETAIL_RUNTIME Plan<3> planKernel(LoadedKernel& kernel, Division const& div
                                        KernelArguments const& arguments) {
     DeviceScope const scope{kernel.device};
     PreparedLaunch const launch{kernel, division, arguments};
-    return withStats(launch, launch.validate());
+    return withStats(launch, division, launch.validate());
 }
 
 } // namespace suri::detail

@@ -10,52 +10,42 @@ namespace suri::detail {
 /// division can change their plans.
 class PlanCache {
 public:
-    /// `serial` stands for the kernel and its device.
-    static LaunchPlan plan(Index serial, KernelInfo const& kernel, Division const& division) {
-        if (division.extent.rank > 3)
-            return planLaunch(kernel, division);
+    /// As `planLaunch`. `serial` stands for the kernel and its device.
+    static Problem plan(Index serial, KernelInfo const& kernel, Division const& division, LaunchConfig& config) {
         // The block for a plain `over` on one axis is the same for any number of items, and fewer blocks are valid if
         // more are. So one plan, for the most items, serves all.
-        bool const anyCount = division.kind == Division::Kind::over && division.extent.rank == 1 && kernel.rank == 1 &&
-                              division.extent[0] > 0 && !kernel.threadPerItem;
-        Division const asked = anyCount ? Division{division.kind, {&maxIndex, 1}, division.grain} : division;
+        Index const items = division.extent[2];
+        bool const anyCount = division.kind == Division::Kind::over && division.rank == 1 && kernel.rank == 1 &&
+                              items > 0 && !kernel.threadPerItem;
+        Division asked = division;
+        asked.extent[2] = anyCount ? maxIndex : items;
 
         static thread_local Entry entries[entryCount];
         Entry& entry = entries[static_cast<unsigned long>(serial) % entryCount];
-        Key const key{serial, asked.kind, asked.extent.rank, onThreeAxes(asked.extent, 3), onThreeAxes(asked.grain, 3)};
-        if (entry.key != key) [[unlikely]] {
-            LaunchPlan const fresh = planLaunch(kernel, asked);
-            if (fresh.problem)
-                return planLaunch(kernel, division);
-            entry = {key, fresh.config, fresh.request};
+        if (entry.serial == serial && alike(entry.division, asked)) {
+            config = entry.config;
+        } else if (!planLaunch(kernel, asked, config)) {
+            entry = {serial, asked, config};
+        } else {
+            return planLaunch(kernel, division, config);
         }
-        LaunchPlan plan{entry.config, entry.request, {}};
-        if (anyCount) {
-            plan.config.blocks[2] =
-                suri::min(plan.config.blocks[2], ceilDiv(division.extent[0], plan.config.threads[2]));
-            plan.request.extent[2] = division.extent[0];
-        }
-        return plan;
+        if (anyCount)
+            config.blocks[2] = suri::min(config.blocks[2], ceilDiv(items, config.threads[2]));
+        return {};
     }
 
 private:
     static constexpr unsigned long entryCount = 32;
 
-    struct Key {
-        friend bool operator==(Key const&, Key const&) = default;
-
-        Index serial = 0; ///< No kernel has 0.
-        Division::Kind kind{};
-        int rank = 0;
-        Vec<3> extent;
-        Vec<3> grain;
-    };
-
     struct Entry {
-        Key key;
+        Index serial = 0; ///< No kernel has 0.
+        Division division{};
         LaunchConfig config;
-        LaunchRequest request;
     };
+
+    static bool alike(Division const& a, Division const& b) {
+        return a.kind == b.kind && a.rank == b.rank && a.extent == b.extent && a.grain == b.grain;
+    }
 };
 
 } // namespace suri::detail

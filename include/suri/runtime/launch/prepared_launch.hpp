@@ -10,20 +10,24 @@ namespace suri::detail {
 /// A loaded kernel with the arguments of one launch. Its device must be current while it lives.
 class PreparedLaunch final : public KernelInfo {
 public:
-    PreparedLaunch(LoadedKernel& loaded, Division const& division, KernelArguments const& arguments)
+    PreparedLaunch(LoadedKernel& loaded, Division const& given, KernelArguments const& arguments)
         : KernelInfo{loaded.device.properties, loaded.attributes, loaded.label.name, loaded.traits}, kernel{loaded},
-          division_{division}, arguments_{arguments} {
+          division{given}, arguments_{arguments} {
         if (rank == 0)
-            rank = suri::min(division.extent.rank, 3);
+            rank = division.rank;
         arguments.parameters[1] = &config_;
     }
 
     LoadedKernel& kernel;
+    Division const& division;
 
     /// Chooses the blocks of an `over`, and checks the launch.
     LaunchPlan validate() const {
-        LaunchPlan plan = kernel.traits.shared.count > 0 ? planLaunch(*this, division_)
-                                                         : PlanCache::plan(kernel.serial, *this, division_);
+        LaunchPlan plan;
+        if (Problem problem = kernel.traits.shared.count > 0
+                                  ? planLaunch(*this, division, plan.config)
+                                  : PlanCache::plan(kernel.serial, *this, division, plan.config)) [[unlikely]]
+            plan.problem = std::move(problem);
         if (Problem problem = checkCall()) [[unlikely]]
             plan.problem = std::move(problem);
         for (int i = 0; i < arguments_.count && !plan.problem; ++i)
@@ -37,6 +41,8 @@ public:
     /// Validation calls this last, for the block that is launched, which leaves the Config right for it.
     Index dynamicSharedBytes(Vec<3> const& threads) const override {
         SharedTypes const& types = kernel.traits.shared;
+        if (types.count == 0)
+            return layOut(types, nullptr, nullptr);
         Index counts[maxSharedArrays] = {};
         if (arguments_.countShared != nullptr)
             arguments_.countShared(arguments_.parameters, threads, counts);
@@ -83,7 +89,6 @@ private:
                              ", and the queue is of ", own.api.name, ":", own.index, ". Copy it to this device."});
     }
 
-    Division const& division_;
     KernelArguments const& arguments_;
     mutable ConfigStorage config_;
 };

@@ -172,7 +172,7 @@ Unowned<Allocation> allocationOf([[maybe_unused]] T const& operand) {
 
 template <class TApi, class T, int N>
 Buffer<TApi, T, N> makeBuffer(QueueRef queue, Memory kind, Vec<N> const& extent) {
-    return Access::make<Buffer<TApi, T, N>>(allocateBuffer(queue, kind, IndexArray{extent}, Index{sizeof(T)}), extent);
+    return Access::make<Buffer<TApi, T, N>>(allocateBuffer(queue, kind, extent, Index{sizeof(T)}), extent);
 }
 
 } // namespace detail

@@ -11,8 +11,8 @@ inline Index bytesOfBuffer(IndexSpan extent, Index elementBytes) {
     if (leastAxis(extent) < 0)
         refuse(ErrorKind::invalidArgument, {"cannot allocate the negative extent ", extent, "."});
     Index bytes = elementBytes;
-    for (Index const axis : extent)
-        if (axis > 0 && __builtin_mul_overflow(bytes, axis, &bytes))
+    for (int axis = 0; axis < extent.rank; ++axis)
+        if (extent[axis] > 0 && __builtin_mul_overflow(bytes, extent[axis], &bytes))
             refuse(ErrorKind::invalidArgument, {"cannot allocate ", extent, " elements of ", elementBytes,
                                                 " bytes: that is more bytes than an Index can count."});
     return bytes;

@@ -16,8 +16,8 @@ void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to, Ind
 
 template <class From, class To>
 void copy(QueueRef queue, From const& from, To const& to) {
-    copyViews(queue, {from.data(), IndexArray{from.extent()}, IndexArray{from.strides()}, detail::allocationOf(from)},
-              {to.data(), IndexArray{to.extent()}, IndexArray{to.strides()}, detail::allocationOf(to)},
+    copyViews(queue, {from.data(), from.extent(), from.strides(), detail::allocationOf(from)},
+              {to.data(), to.extent(), to.strides(), detail::allocationOf(to)},
               Index{sizeof(typename To::Element)}); // NOLINT(bugprone-sizeof-expression): it may be a pointer.
 }
 
