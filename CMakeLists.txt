@@ -15,8 +15,8 @@ target_compile_features(suri INTERFACE cxx_std_20)
 target_include_directories(suri INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
 target_link_libraries(suri INTERFACE Boost::headers Boost::context Threads::Threads ${CMAKE_DL_LIBS})
 # For libraries that a program opens later: see support/process_state.hpp.
-foreach(symbol 13sharedObjects 18insideHostFunction 13runningKernel)
-    target_link_options(suri INTERFACE $<HOST_LINK:LINKER:--export-dynamic-symbol=_ZN4suri6detail${symbol}E>)
+foreach(symbol 13sharedObjectsE 18insideHostFunctionE 13runningKernelE 10linkedCudaEv 9linkedHipEv)
+    target_link_options(suri INTERFACE $<HOST_LINK:LINKER:--export-dynamic-symbol=_ZN4suri6detail${symbol}>)
 endforeach()
 
 option(SURI_INSTALL "Install Suri's headers and CMake package" ${PROJECT_IS_TOP_LEVEL})

@@ -25,6 +25,9 @@ function(_suri_add_runtime sources headers backend)
     target_compile_definitions(suri_runtime PRIVATE SURI_DETAIL_BUILDS_RUNTIME)
     target_include_directories(suri_runtime PRIVATE "${headers}")
     target_link_libraries(suri_runtime PRIVATE _suri::vendor Boost::headers Boost::context Threads::Threads)
+    if(NOT suri_IS_TOP_LEVEL)
+        target_compile_options(suri_runtime PRIVATE -w) # A project's warnings are for its own code.
+    endif()
     # Without a build type, a project may still optimise its own targets.
     target_compile_options(suri_runtime PRIVATE $<$<CONFIG:>:-O2>)
     # Any executable or shared library may get a copy, and a GPU compiler may be the one that links it.

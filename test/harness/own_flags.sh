@@ -38,6 +38,7 @@ END
 cat >"$work/CMakeLists.txt" <<END
 cmake_minimum_required(VERSION 3.25)
 project(flags LANGUAGES CXX)
+add_compile_options(\$<\$<STREQUAL:\$<TARGET_PROPERTY:NAME>,suri_runtime>:-Wsign-conversion\$<SEMICOLON>-Werror>)
 add_subdirectory([==[$checkout]==] suri)
 foreach(name plain tsan asan abi)
     suri_add_executable(\${name} main.cpp)

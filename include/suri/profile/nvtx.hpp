@@ -1,4 +1,5 @@
-// Only some files of a program see NVTX's header, and all must have the same functions. So those leave its calls here.
+// A file that finds NVTX's header stores its function pointers here. Not every file of a program finds it, and all
+// must compile the same markers.
 #pragma once
 
 #include <suri/core/macros.hpp>

@@ -18,8 +18,13 @@ class Report {
 public:
     /// Null without SURI_REPORT. It lives to the end of the process. Throws if the file cannot be written.
     static Report* get() {
-        static Report* const report = start();
-        return report;
+        // A static's own guard would be a lock around the loader's.
+        static std::atomic<bool> asked{false};
+        if (!asked) [[unlikely]] {
+            start();
+            asked = true;
+        }
+        return ifStarted();
     }
 
     /// The same, but it starts none.
@@ -30,6 +35,7 @@ public:
 
     /// Gives the device's place in the report. Its context must be open.
     [[gnu::cold]] int addDevice(DeviceState& state, char const* api, int index, DeviceProperties const& properties) {
+        keepRuntimeLoaded();
         Json const description = deviceJson(api, index, properties);
         std::lock_guard const lock{mutex_};
         for (ReportedDevice const& known : devices_)
@@ -81,15 +87,17 @@ private:
 
     explicit Report(std::string_view path) : file_{path} {}
 
-    [[gnu::cold]] static Report* start() {
+    [[gnu::cold]] static void start() {
         char const* const path = std::getenv("SURI_REPORT"); // NOLINT(concurrency-mt-unsafe): Suri never sets one.
+        if (path == nullptr || *path == '\0')
+            return;
+        keepRuntimeLoaded();
         auto& instance = singleton<Instance>();
         std::lock_guard const lock{instance.mutex};
-        if (instance.report == nullptr && path != nullptr && *path != '\0') {
-            instance.report = new Report{path};
-            atExit([](int, void* report) { static_cast<Report*>(report)->write(); }, instance.report);
-        }
-        return instance.report;
+        if (instance.report != nullptr)
+            return;
+        instance.report = new Report{path};
+        atExit([](int, void* report) { static_cast<Report*>(report)->write(); }, instance.report);
     }
 
     /// A child has the exit handlers too, and must leave the report alone.

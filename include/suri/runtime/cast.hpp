@@ -58,4 +58,11 @@ Buffer<TApi, T, N> as(Buffer<From, T, N>&& buffer) {
     return detail::Access::make<Buffer<TApi, T, N>>(std::move(buffer));
 }
 
+/// Only there to explain itself.
+template <class TApi, class From, class T, int N>
+BufferView<TApi, T, N> as(Buffer<From, T, N> const&) {
+    static_assert(sizeof(T) == 0, "a buffer cannot be copied: give suri::as buffer.view(), or std::move(buffer)");
+    return {};
+}
+
 } // namespace suri

@@ -8,7 +8,7 @@
 #include <suri/runtime/ref.hpp>
 #include <suri/support/process_state.hpp>
 
-#include <unordered_set>
+#include <set>
 #include <utility>
 
 namespace suri::detail {
@@ -34,7 +34,8 @@ public:
     }
 
 protected:
-    RefCounted() { keepCodeLoaded(); }
+    // An object may outlive the library that made it, which has its virtual functions.
+    RefCounted() { keepRuntimeLoaded(); }
 
     /// Gives the vendor's objects back, or says that it is too early.
     virtual bool dispose() noexcept { return true; }
@@ -43,13 +44,6 @@ private:
     struct Postponed : std::atomic<RefCounted*> {};
 
     static std::atomic<RefCounted*>& postponed() { return singleton<Postponed>(); }
-
-    /// An object may outlive the library that made it, which has its virtual functions.
-    [[gnu::noinline]] static void keepCodeLoaded() {
-        static std::atomic<bool> kept{false};
-        if (!kept.load(std::memory_order_relaxed) && !kept.exchange(true))
-            keepModuleLoaded(&kept);
-    }
 
     [[gnu::noinline]] static void retire(RefCounted* object) noexcept {
         if (!insideHostFunction && object->dispose()) {
@@ -89,7 +83,7 @@ public:
     }
 
 private:
-    std::unordered_set<RefCounted*> objects_;
+    std::set<RefCounted*> objects_;
 };
 
 } // namespace suri::detail

@@ -50,15 +50,22 @@ inline char const* moduleOf(void const* address) {
 }
 
 /// Stops `dlclose` from unloading the library that holds `address`, to which an object of the process will point.
+/// It takes the loader's lock, under which a library's initialisers may use Suri, so call it with no lock held.
 inline void keepModuleLoaded(void const* address) {
     // The executable cannot be opened by its name, and need not be.
     if (dlopen(moduleOf(address), RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE) == nullptr)
         dlerror(); // NOLINT(concurrency-mt-unsafe): each thread has its own.
 }
 
-/// `std::atexit`, with an argument.
+/// The same for the library that has this copy of the runtime.
+[[gnu::noinline]] inline void keepRuntimeLoaded() {
+    static std::atomic<bool> kept{false};
+    if (!kept.load(std::memory_order_relaxed) && !kept.exchange(true))
+        keepModuleLoaded(&kept);
+}
+
+/// `std::atexit`, with an argument. Call `keepRuntimeLoaded` first.
 inline void atExit(void (*handler)(int, void*), void* argument) {
-    keepModuleLoaded(reinterpret_cast<void const*>(handler));
     on_exit(handler, argument);
 }
 

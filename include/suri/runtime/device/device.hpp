@@ -116,6 +116,7 @@ private:
 };
 
 Device() -> Device<Any>;
+Device(int) -> Device<Any>;
 
 /// Every device of an API; for `Any`, of each API that `Device<Any>{}` chooses among. Without a driver or a GPU an API
 /// has none.

@@ -51,6 +51,7 @@ private:
     }
 
     [[gnu::cold, gnu::noinline]] void open() {
+        keepRuntimeLoaded();
         std::lock_guard const lock{mutex_};
         if (opened_)
             return;

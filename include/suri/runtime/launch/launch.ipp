@@ -60,7 +60,8 @@ inline Problem submit(QueueState& queue, PreparedLaunch const& launch, LaunchCon
     LaunchTimer& timer = *queue.timer;
     LoadedKernel& kernel = launch.kernel;
     if (kernel.stats == nullptr)
-        kernel.stats = &timer.report.kernels.statsOf(rowOf(kernel.label, kernel.device, &kernel), timer.place());
+        kernel.stats =
+            &timer.report.kernels.statsOf(rowOf(kernel.label, kernel.device, &kernel), timer.deviceInReport());
     KernelStats& stats = *kernel.stats;
     std::optional<Json> event;
     if (timer.report.timeline.admitsLaunch())

@@ -27,14 +27,14 @@ public:
 
     /// To be called before work on this memory goes into `stream`, whose device must be current.
     void useIn(Stream& stream) {
-        if (&stream != owner_.get() && !guests_.contains(stream)) [[unlikely]]
-            addGuest(stream);
+        if (&stream != owner_.get() && !otherStreams_.contains(stream)) [[unlikely]]
+            addOtherStream(stream);
     }
 
     /// Adds the stream of each queue that has allocated or used it.
     void addStreamsTo(RefSet& streams) {
         streams.insert(*owner_);
-        guests_.copyTo(streams);
+        otherStreams_.copyTo(streams);
     }
 
     /// If it started as zeros, makes it so again. The device must be current.
@@ -46,11 +46,11 @@ public:
 private:
     Allocation(Stream& owner, Memory memory) : DeviceResource{owner.device}, kind{memory}, owner_{&owner} {}
 
-    [[gnu::noinline]] void addGuest(Stream& stream) {
+    [[gnu::noinline]] void addOtherStream(Stream& stream) {
         if (ready_)
             stream.device.check(stream.device.api.streamWaitForEvent(stream.native, ready_->native),
                                 "wait for an allocation");
-        guests_.add(stream);
+        otherStreams_.add(stream);
     }
 
     void allocate(Index bytes, Contents contents) {
@@ -90,7 +90,7 @@ private:
     bool dispose() noexcept override {
         if (data_ == nullptr || freeInOwnersOrder())
             return true;
-        if (!guests_.finished(owner_.get()))
+        if (!otherStreams_.finished(owner_.get()))
             return false;
         if (CleanUpScope const scope{device})
             device.api.free(kind, data_);
@@ -98,7 +98,7 @@ private:
     }
 
     bool freeInOwnersOrder() noexcept {
-        if (!pooled_ || !guests_.empty())
+        if (!pooled_ || !otherStreams_.empty())
             return false;
         auto const open = owner_->lockIfOpen();
         CleanUpScope const scope{device};
@@ -110,7 +110,7 @@ private:
     Index zeroBytes_ = 0;
     void* data_ = nullptr;
     Ref<EventState> ready_;
-    StreamUses guests_; ///< The other queues that have used it.
+    StreamUses otherStreams_; ///< That have used it.
 };
 
 } // namespace suri::detail

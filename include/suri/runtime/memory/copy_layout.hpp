@@ -1,6 +1,7 @@
 // From two views of any rank and strides to a ByteCopy, with the checks of their extents and of an overlap.
 #pragma once
 
+#include <suri/kernel/operations.hpp>
 #include <suri/plan/extents.hpp>
 #include <suri/runtime/memory/byte_copy.hpp>
 #include <suri/runtime/memory/copy.hpp>
@@ -63,7 +64,7 @@ private:
     }
 
     /// Whether the side `dense` is so, and holds the first or the last byte of `box`, which starts `offset` after it.
-    bool holdsAnEnd(Stride dense, Stride box, Index offset) const {
+    bool containsFirstOrLastByte(Stride dense, Stride box, Index offset) const {
         Index last = offset;
         for (CopyAxis const& axis : axes_)
             last += (axis.extent - 1) * axis.*box;
@@ -71,27 +72,27 @@ private:
     }
 
     /// Whether `distance` is a sum of steps along the first `rank` axes that each stay within the box.
-    bool isReachable(Index distance, int rank) const {
+    bool isOffsetWithinBox(Index distance, int rank) const {
         if (rank == 0 || axes_[rank - 1].from <= 0)
             return distance == 0;
         CopyAxis const& axis = axes_[rank - 1];
         Index const length = distance < 0 ? -distance : distance;
         Index const steps = length / axis.from;
-        return (steps < axis.extent && isReachable(length - steps * axis.from, rank - 1)) ||
-               (steps + 1 < axis.extent && isReachable(length - (steps + 1) * axis.from, rank - 1));
+        return (steps < axis.extent && isOffsetWithinBox(length - steps * axis.from, rank - 1)) ||
+               (steps + 1 < axis.extent && isOffsetWithinBox(length - (steps + 1) * axis.from, rank - 1));
     }
 
     /// It is exact for dense views and for boxes of one array. A box overlaps a dense view that holds one of its ends.
     /// Views that interleave in any other way are taken to be apart.
     bool overlaps() const {
         Index const offset = reinterpret_cast<Index>(to_) - reinterpret_cast<Index>(from_);
-        if (offset == 0 || holdsAnEnd(&CopyAxis::from, &CopyAxis::to, offset) ||
-            holdsAnEnd(&CopyAxis::to, &CopyAxis::from, -offset))
+        if (offset == 0 || containsFirstOrLastByte(&CopyAxis::from, &CopyAxis::to, offset) ||
+            containsFirstOrLastByte(&CopyAxis::to, &CopyAxis::from, -offset))
             return true;
         for (CopyAxis const& axis : axes_)
             if (axis.from != axis.to)
                 return false;
-        return isReachable(offset, static_cast<int>(axes_.size()));
+        return isOffsetWithinBox(offset, static_cast<int>(axes_.size()));
     }
 
     /// Merges the axes that both views run through without a gap.

@@ -35,6 +35,8 @@ public:
     void wait() const { detail::waitForEvent(state_); }
 
     /// Waits for both events, which must be of one device, and gives the device's time from `start` to this one.
+    double secondsSince(Event const& start) const { return secondsSince<TApi>(start); }
+
     template <detail::Compatible<TApi> Other>
     double secondsSince(Event<Other> const& start) const {
         return detail::secondsBetween(detail::Access::stateOf(start), state_);

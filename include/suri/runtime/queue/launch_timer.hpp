@@ -25,7 +25,7 @@ class LaunchTimer : FlushHook {
 public:
     /// A launch between its two events. No other thread's launch gets in between.
     struct Timing {
-        std::unique_lock<std::mutex> turn;
+        std::unique_lock<std::mutex> lock;
         Spans span;
         bool started;
     };
@@ -55,8 +55,7 @@ public:
 
     Report& report;
 
-    /// The device's, in the report.
-    int place() const { return device; }
+    int deviceInReport() const { return device; }
 
     /// `event` is for the timeline, if that has room. The device must be current until `stop`.
     [[gnu::cold]] Timing start(KernelStats& stats, std::optional<Json> event) {

@@ -78,6 +78,8 @@ public:
     }
 
     /// Replays a graph of this device.
+    void launch(Graph<TApi> const& graph) const { detail::launchGraph(state_, detail::Access::stateOf(graph)); }
+
     template <detail::Compatible<TApi> Other>
     void launch(Graph<Other> const& graph) const {
         detail::launchGraph(state_, detail::Access::stateOf(graph));
@@ -173,6 +175,8 @@ public:
 
     /// Holds later work of this queue back until `event` is done. No vendor can wait for another, so for an event of
     /// another API the caller does: this then returns once `event` is done, and throws as its `wait` does.
+    void waitFor(Event<TApi> const& event) const { waitFor<TApi>(event); }
+
     template <class OtherApi>
     void waitFor(Event<OtherApi> const& event) const {
         detail::queueWaitForEvent(state_, detail::Access::stateOf(event));

@@ -46,19 +46,19 @@ SURI_DETAIL_RUNTIME void queueWaitForEvent(QueueRef queue, Unowned<EventState> e
 
 SURI_DETAIL_RUNTIME ScratchLease::ScratchLease(QueueRef queue, Index bytes) {
     QueueState& current = queue->current();
-    std::unique_lock turn{current.scratch.turn, std::defer_lock};
+    std::unique_lock lock{current.scratch.launchMutex, std::defer_lock};
     if (current.device.api.has.runsOnHost && !insideHostFunction)
-        turn.lock();
+        lock.lock();
     memory_ = current.scratch.forTiles(*current.memoryStream, bytes);
     current.use(*memory_);
     data_ = memory_->data();
-    locked_ = turn ? &current : nullptr;
-    turn.release();
+    locked_ = lock ? &current : nullptr;
+    lock.release();
 }
 
 SURI_DETAIL_RUNTIME ScratchLease::~ScratchLease() {
     if (locked_ != nullptr)
-        locked_->scratch.turn.unlock();
+        locked_->scratch.launchMutex.unlock();
 }
 
 } // namespace suri::detail

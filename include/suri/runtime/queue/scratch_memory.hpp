@@ -51,7 +51,7 @@ public:
 
     /// Held from `forTiles` to the launch where that runs the kernel, whose fault would spoil a tile state that
     /// another thread already has.
-    std::mutex turn;
+    std::mutex launchMutex;
 
 private:
     std::mutex mutex_;
