@@ -145,10 +145,10 @@ TEST_CASE("typed handles convert to Any, and back by a checked call") {
 TEST_CASE("the native stream and event of Any are the typed ones") {
     Queue const typed{testDevice()};
     AnyQueue const queue = typed;
-    Api::Stream const stream = queue.native();
+    Api::Stream stream = queue.native();
     CHECK(stream == typed.native());
     auto const event = typed.record();
-    Api::Event const native = Event<Any>{event}.native();
+    Api::Event native = Event<Any>{event}.native();
     CHECK(native == event.native());
 
     Queue const adopter{queue.device(), stream};

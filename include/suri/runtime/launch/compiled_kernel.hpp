@@ -22,7 +22,7 @@ struct CompiledKernel {
 /// Keeps a kernel in the registry for its own lifetime.
 class Registration {
 public:
-    explicit Registration(CompiledKernel& kernel);
+    explicit Registration(CompiledKernel& compiled);
     Registration(Registration const&) = delete;
     Registration& operator=(Registration const&) = delete;
     ~Registration();
