@@ -13,9 +13,9 @@ add_library(suri INTERFACE)
 add_library(suri::suri ALIAS suri)
 target_compile_features(suri INTERFACE cxx_std_20)
 target_include_directories(suri INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-target_link_libraries(suri INTERFACE Boost::headers Boost::context Threads::Threads ${CMAKE_DL_LIBS})
+target_link_libraries(suri INTERFACE Boost::headers Boost::context Threads::Threads ${CMAKE_DL_LIBS} rt)
 # For libraries that a program opens later: see support/process_state.hpp.
-foreach(symbol 13sharedObjectsE 18insideHostFunctionE 13runningKernelE 10linkedCudaEv 9linkedHipEv)
+foreach(symbol 13sharedObjectsE 16insideQueuedWorkE 13runningKernelE 10linkedCudaEv 9linkedHipEv)
     target_link_options(suri INTERFACE $<HOST_LINK:LINKER:--export-dynamic-symbol=_ZN4suri6detail${symbol}>)
 endforeach()
 

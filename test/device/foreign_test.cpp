@@ -36,7 +36,7 @@ inline void checkOn(Api::Stream stream) {
 TEST_CASE("a kernel runs in order on the vendor's own stream and memory, and both stay their owner's") {
     detail::DeviceScope const scope{*detail::Access::stateOf(testDevice())};
     Api::Stream stream{};
-    REQUIRE_FALSE(Api::failed(Api::createStream(stream)));
+    REQUIRE_FALSE(Api::failed(Api::createStream(testDevice().properties(), stream)));
     checkOn(stream);
     CHECK_FALSE(Api::failed(Api::destroyStream(stream)));
 }

@@ -68,7 +68,9 @@ struct Mock {
         return mock.call("setContext", [&] { mock.currentDevice = context; });
     }
 
-    static Result createStream(Stream& stream) { return create("createStream", mock.streams, stream); }
+    static Result createStream(DeviceProperties const&, Stream& stream) {
+        return create("createStream", mock.streams, stream);
+    }
 
     static Result destroyStream(Stream) {
         return mock.call("destroyStream", [] { --mock.liveObjects; });
@@ -237,6 +239,7 @@ struct WithMock {
 template <class Kernel, class TConfig, class... Args>
 struct suri::detail::EntryPoint<suri::test::Mock, Kernel, TConfig, Args...> {
     struct Accessor {};
+    using Thread = EntryPoint;
 
     static void const* address() {
         static test::MockKernel const kernel{viewsOf};

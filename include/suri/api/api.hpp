@@ -35,6 +35,15 @@ struct BoxCopy {
     Index bytes;
 };
 
+/// No address of a process has these bits. A simulated GPU's kernel gets those of host memory with them set.
+inline constexpr unsigned long unreachableBits = 0xffff'8000'0000'0000;
+
+/// The last page is where a negative index leads from a null pointer.
+inline bool isShielded(void const* address) {
+    auto const bits = reinterpret_cast<unsigned long>(address);
+    return bits >= unreachableBits && bits < ~0xfffUL;
+}
+
 /// A function for a stream to call on the host.
 struct HostCall {
     void (*run)(HostCall*);
@@ -61,7 +70,7 @@ concept Api =
         T::getContext(context);
         T::setContext(context);
 
-        T::createStream(stream);
+        T::createStream(properties, stream);
         T::destroyStream(stream);
         T::waitForStream(stream);
         T::streamWaitForEvent(stream, event);
@@ -112,6 +121,32 @@ template <class T>
 concept Peering = requires(typename T::Stream stream, void* memory, int device, Index bytes) {
     T::copyPeer(stream, memory, device, memory, device, bytes);
 };
+
+/// CUDA's and HIP's number for it.
+inline constexpr int relaxedCaptureMode = 2;
+
+/// Whether a call failed only because of a capture. CUDA and HIP number those errors alike.
+inline bool isCaptureError(Error const& error) {
+    return error.nativeCode() >= 900 && error.nativeCode() <= 908;
+}
+
+/// An API whose streams other code can work on, and capture. `captureOf` gives 0 outside a capture, and else a number
+/// for it. `callAfterGraph` has the call made once the graph of that capture and its replays have gone, if ever.
+/// `reaches` says whether the device can use memory that Suri did not allocate.
+template <class T>
+concept SharingStreams =
+    requires(typename T::Stream stream, Index capture, HostCall* call, int mode, void const* memory, bool flag) {
+        T::canCapture(stream);
+        T::captureOf(stream, capture);
+        T::callAfterGraph(stream, call);
+        T::swapCaptureMode(mode);
+        T::waitForDevice();
+        T::reaches(memory, flag);
+    };
+
+/// An API that runs one replay of a graph after the other, whichever streams they are in.
+template <class T>
+concept OrdersReplays = T::ordersReplays;
 
 /// An API whose device can stand in for a target.
 template <class T>

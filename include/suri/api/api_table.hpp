@@ -23,6 +23,8 @@ public:
         bool pooling;
         bool waitingByEvent;
         bool peering;
+        bool sharingStreams;
+        bool ordersReplays;
         bool simulating;
         bool defaultStream;
         bool runsOnHost;
@@ -47,7 +49,7 @@ public:
     virtual Problem getContext(Handle& context) const = 0;
     virtual Problem setContext(Handle context) const = 0;
 
-    virtual Problem createStream(Handle& stream) const = 0;
+    virtual Problem createStream(DeviceProperties const& device, Handle& stream) const = 0;
     virtual Problem destroyStream(Handle stream) const = 0;
     virtual Problem waitForStream(Handle stream) const = 0;
     virtual Problem streamWaitForEvent(Handle stream, Handle event) const = 0;
@@ -77,6 +79,13 @@ public:
     virtual Problem endCapture(Handle stream, Handle& graph) const = 0;
     virtual Problem launchGraph(Handle graph, Handle stream) const = 0;
     virtual Problem destroyGraph(Handle graph) const = 0;
+
+    virtual bool canCapture(Handle stream) const = 0;
+    virtual Problem captureOf(Handle stream, Index& capture) const = 0;
+    virtual Problem callAfterGraph(Handle stream, HostCall* call) const = 0;
+    virtual Problem swapCaptureMode(int& mode) const = 0;
+    virtual Problem waitForDevice() const = 0;
+    virtual Problem reaches(void const* memory, bool& reached) const = 0;
 
     virtual Problem load(void const* entry, std::string_view kernel, DeviceProperties const& device,
                          FunctionHandle& function, KernelAttributes& attributes) const = 0;

@@ -49,8 +49,8 @@ class ApiTableOf final : public ApiTable {
 public:
     constexpr ApiTableOf()
         : ApiTable{TApi::name,
-                   {Pooling<TApi>, WaitingByEvent<TApi>, Peering<TApi>, Simulating<TApi>, HasDefaultStream<TApi>,
-                    RunsOnHost<TApi>},
+                   {Pooling<TApi>, WaitingByEvent<TApi>, Peering<TApi>, SharingStreams<TApi>, OrdersReplays<TApi>,
+                    Simulating<TApi>, HasDefaultStream<TApi>, RunsOnHost<TApi>},
                    TApi::howToCompile} {}
 
     /// Turns a trait's `Result` into the table's.
@@ -83,7 +83,9 @@ public:
     Problem getContext(Handle& context) const override { return check(TApi::getContext(ContextOut{context})); }
     Problem setContext(Handle context) const override { return check(TApi::setContext(ContextOut{context})); }
 
-    Problem createStream(Handle& stream) const override { return check(TApi::createStream(StreamOut{stream})); }
+    Problem createStream(DeviceProperties const& device, Handle& stream) const override {
+        return check(TApi::createStream(device, StreamOut{stream}));
+    }
     Problem destroyStream(Handle stream) const override { return check(TApi::destroyStream(Stream(stream))); }
     Problem waitForStream(Handle stream) const override { return check(TApi::waitForStream(Stream(stream))); }
 
@@ -185,6 +187,48 @@ public:
     }
 
     Problem destroyGraph(Handle graph) const override { return check(TApi::destroyGraph(Graph(graph))); }
+
+    bool canCapture([[maybe_unused]] Handle stream) const override {
+        if constexpr (SharingStreams<TApi>)
+            return TApi::canCapture(Stream(stream));
+        else
+            return false;
+    }
+
+    Problem captureOf(Handle stream, Index& capture) const override {
+        if constexpr (SharingStreams<TApi>)
+            return check(TApi::captureOf(Stream(stream), capture));
+        else
+            return absent(stream, capture);
+    }
+
+    Problem callAfterGraph(Handle stream, HostCall* call) const override {
+        if constexpr (SharingStreams<TApi>)
+            return check(TApi::callAfterGraph(Stream(stream), call));
+        else
+            return absent(stream, call);
+    }
+
+    Problem swapCaptureMode(int& mode) const override {
+        if constexpr (SharingStreams<TApi>)
+            return check(TApi::swapCaptureMode(mode));
+        else
+            return absent(mode);
+    }
+
+    Problem waitForDevice() const override {
+        if constexpr (SharingStreams<TApi>)
+            return check(TApi::waitForDevice());
+        else
+            return absent();
+    }
+
+    Problem reaches(void const* memory, bool& reached) const override {
+        if constexpr (SharingStreams<TApi>)
+            return check(TApi::reaches(memory, reached));
+        else
+            return absent(memory, reached);
+    }
 
     Problem load(void const* entry, std::string_view kernel, DeviceProperties const& device, FunctionHandle& function,
                  KernelAttributes& attributes) const override {

@@ -105,6 +105,20 @@ Properties poolProperties(int device) {
     return properties;
 }
 
+/// The callback that a vendor gets with a HostCall for its data.
+inline void runHostCall(void* call) {
+    static_cast<HostCall*>(call)->run(static_cast<HostCall*>(call));
+}
+
+/// The null stream and the legacy one, which is 1, are the same stream, and cannot be captured.
+inline bool isLegacyStream(void const* stream) {
+    return reinterpret_cast<unsigned long>(stream) <= 1;
+}
+
+/// What `captureOf` gives where the vendor tells no ID: the capture has failed, or is of a stream that the legacy
+/// stream waits for. Any work would then fail too.
+inline constexpr Index unusableCapture = -1;
+
 /// A pool keeps what was freed, or each wait would hand it back to the system.
 inline constexpr unsigned long long keepAllFreedBytes = ~0ULL;
 

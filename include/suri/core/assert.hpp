@@ -33,16 +33,19 @@ SURI_FN SURI_DETAIL_INLINE void require(bool condition, char const* text, Source
 // A check of Suri's own that every build makes. `Later` is any template parameter. A GPU prints `text` if it fails, and
 // the CPU the pieces that follow, which may hold numbers.
 #if defined(SURI_DETAIL_HOST_PASS)
-#define SURI_DETAIL_REQUIRE(Later, condition, text, ...)                                                               \
-    ((condition) ? static_cast<void>(0)                                                                                \
-                 : ::suri::detail::Intrinsics<Later>::failWith({__FILE__, __LINE__}, __VA_ARGS__))
+#define SURI_DETAIL_REQUIRE_AT(Later, where, condition, text, ...)                                                     \
+    ((condition) ? static_cast<void>(0) : ::suri::detail::Intrinsics<Later>::failWith(where, __VA_ARGS__))
 #else
-#define SURI_DETAIL_REQUIRE(Later, condition, text, ...)                                                               \
-    ((condition) ? static_cast<void>(0) : ::suri::detail::require<Later>(false, text, {__FILE__, __LINE__}))
+#define SURI_DETAIL_REQUIRE_AT(Later, where, condition, text, ...)                                                     \
+    ((condition) ? static_cast<void>(0) : ::suri::detail::require<Later>(false, text, where))
 #endif
 
+#define SURI_DETAIL_REQUIRE(Later, ...)                                                                                \
+    SURI_DETAIL_REQUIRE_AT(Later, (::suri::detail::SourceLine{__FILE__, __LINE__}), __VA_ARGS__)
+
+// The same under SURI_CHECKED alone, with the user's line first.
 #if defined(SURI_CHECKED)
-#define SURI_DETAIL_CHECK(...) SURI_DETAIL_REQUIRE(T, __VA_ARGS__)
+#define SURI_DETAIL_CHECK(...) SURI_DETAIL_REQUIRE_AT(T, __VA_ARGS__)
 #else
 #define SURI_DETAIL_CHECK(...) static_cast<void>(0)
 #endif

@@ -44,6 +44,12 @@
 #define SURI_FN
 #endif
 
+// nvcc only warns when a SURI_FN function calls host code, and then drops the kernel's code around the call. Likewise
+// when one reads or writes a __constant__ or __device__ variable, of which the CPU would get an empty copy.
+#if defined(SURI_DETAIL_NVIDIA_COMPILER) && !defined(SURI_DETAIL_GPU_RTC) && !defined(SURI_ALLOW_HOST_CALLS)
+#pragma nv_diag_error 20011, 20013, 20014, 20015, 20091, 20092
+#endif
+
 #if defined(SURI_DETAIL_NVIDIA_COMPILER)
 #define SURI_DETAIL_INLINE __forceinline__
 #else

@@ -28,10 +28,10 @@ namespace detail {
 
 template <class TPack, class T, int rank>
 SURI_FN SURI_DETAIL_INLINE TPack& packAt(View<T, rank> const& view, Vec<rank> const& first, SourceLine where) {
-    SURI_DETAIL_CHECK(first[rank - 1] + TPack::size() <= view.extent(rank - 1), "the pack is within the view",
+    SURI_DETAIL_CHECK(where, first[rank - 1] + TPack::size() <= view.extent(rank - 1), "the pack is within the view",
                       "a pack of ", Index{TPack::size()}, " at ", first, " does not lie within the extent ",
                       view.extent());
-    auto* pack = reinterpret_cast<TPack*>(&view[first]);
+    auto* pack = reinterpret_cast<TPack*>(&view[detail::indexAt(first, where)]);
     Intrinsics<T>::expectAligned(pack, alignof(TPack), where);
     return *pack;
 }

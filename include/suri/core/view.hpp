@@ -1,6 +1,7 @@
 #pragma once
 
 #include <suri/core/foreign_array.hpp>
+#include <suri/core/located_index.hpp>
 
 namespace suri {
 
@@ -12,6 +13,12 @@ namespace detail {
 template <class From, class To>
 concept SameOrMoreConst = isSame<From, To> || isSame<From const, To>;
 
+template <class T>
+inline constexpr bool isView = false;
+
+template <class T, int N>
+inline constexpr bool isView<View<T, N>> = true;
+
 template <class T, int N>
 SURI_FN void bindsToView(View<T, N> const&);
 
@@ -21,9 +28,6 @@ concept AnyView = requires(T const& value) { bindsToView(value); };
 /// Elements side by side in memory, as in a `std::vector`, `std::array` or `std::span`.
 template <class Range>
 concept Contiguous = !AnyView<RemoveCvref<Range>> && SideBySide<Range>;
-
-template <class T>
-concept Coordinate = Subscript<T> || isSame<T, Vec<1>>;
 
 /// Strides in elements. The last is always 1 and is not stored, so a 1-D view is a pointer and a size.
 template <int N>
@@ -132,21 +136,32 @@ public:
         return result;
     }
 
-    SURI_FN constexpr T& operator[](Vec<N> const& index) const {
-        SURI_DETAIL_CHECK(contains(index), "the index is within the view", "the index ", index,
+#if defined(SURI_CHECKED)
+    SURI_FN constexpr T& operator[](detail::LocatedIndex<N> const& index) const {
+        SURI_DETAIL_CHECK(index.where, contains(index.value), "the index is within the view", "the index ", index.value,
                           " is outside the extent ", extent_);
-        return data_[offsetOf(index)];
+        return data_[offsetOf(index.value)];
     }
+
+    template <detail::Coordinate... Rest>
+        requires(sizeof...(Rest) == N - 1)
+    SURI_FN constexpr T& operator()(detail::LocatedCoordinate first, Rest... rest) const {
+        return (*this)[detail::indexAt(Vec<N>{first.value, static_cast<Index>(rest)...}, first.where)];
+    }
+#else
+    SURI_FN constexpr T& operator[](Vec<N> const& index) const { return data_[offsetOf(index)]; }
 
     template <detail::Coordinate... Indices>
         requires(sizeof...(Indices) == N)
     SURI_FN constexpr T& operator()(Indices... indices) const {
         return (*this)[Vec<N>{static_cast<Index>(indices)...}];
     }
+#endif
 
     /// The box of `extent` elements that starts at `offset`.
-    SURI_FN constexpr View subview(Vec<N> const& offset, Vec<N> const& extent) const {
-        SURI_DETAIL_CHECK(detail::liesWithin(offset, extent, extent_), "the subview is within the view",
+    SURI_FN constexpr View subview(Vec<N> const& offset, Vec<N> const& extent,
+                                   [[maybe_unused]] detail::SourceLine where = {}) const {
+        SURI_DETAIL_CHECK(where, detail::liesWithin(offset, extent, extent_), "the subview is within the view",
                           "a subview of ", extent, " at ", offset, " does not lie within the extent ", extent_);
         return View{detail::Strides<N>{strides()}, data_ + offsetOf(offset), extent};
     }

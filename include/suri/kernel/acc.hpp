@@ -1,6 +1,7 @@
 // The first parameter of a kernel.
 #pragma once
 
+#include <suri/kernel/shared_object.hpp>
 #include <suri/kernel/warp.hpp>
 
 namespace suri {
@@ -17,14 +18,23 @@ public:
     SURI_FN SURI_DETAIL_INLINE explicit Block(Thread const& thread) : Base{thread} {}
 
     SURI_FN SURI_DETAIL_INLINE int rank() const { return thread_.threadRank(); }
-    SURI_FN SURI_DETAIL_INLINE int size() const { return thread_.threadCount(); }
-    SURI_FN SURI_DETAIL_INLINE Vec<N> thread() const { return thread_.thread(); }
-    SURI_FN SURI_DETAIL_INLINE Vec<N> threads() const { return thread_.threads(); }
+    SURI_FN SURI_DETAIL_INLINE int size() const {
+        noteUse<Thread, Use::blockShape>();
+        return thread_.threadCount();
+    }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> thread() const {
+        noteUse<Thread, Use::blockShape>();
+        return thread_.thread();
+    }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> threads() const {
+        noteUse<Thread, Use::blockShape>();
+        return thread_.threads();
+    }
 
     /// This thread's share of the indices of `extent`.
     template <Extent TExtent>
     SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
-        return this->share(extent, Membership<N>{thread(), threads(), rank(), size()});
+        return this->share(extent, Membership<N>{thread_.thread(), thread_.threads(), rank(), thread_.threadCount()});
     }
 };
 
@@ -40,14 +50,24 @@ public:
 
     /// The linear index of the block times `block.size()`, plus `block.rank()`.
     SURI_FN SURI_DETAIL_INLINE Index rank() const {
+        noteUse<Thread, Use::gridIndex>();
         return thread_.blockRank() * thread_.threadCount() + thread_.threadRank();
     }
 
-    SURI_FN SURI_DETAIL_INLINE Index size() const { return thread_.blockCount() * thread_.threadCount(); }
+    SURI_FN SURI_DETAIL_INLINE Index size() const {
+        noteUse<Thread, Use::gridSize>();
+        return thread_.blockCount() * thread_.threadCount();
+    }
     SURI_FN SURI_DETAIL_INLINE Vec<N> thread() const { return block() * thread_.threads() + thread_.thread(); }
     SURI_FN SURI_DETAIL_INLINE Vec<N> threads() const { return blocks() * thread_.threads(); }
-    SURI_FN SURI_DETAIL_INLINE Vec<N> block() const { return thread_.block(); }
-    SURI_FN SURI_DETAIL_INLINE Vec<N> blocks() const { return thread_.blocks(); }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> block() const {
+        noteUse<Thread, Use::gridIndex>();
+        return thread_.block();
+    }
+    SURI_FN SURI_DETAIL_INLINE Vec<N> blocks() const {
+        noteUse<Thread, Use::gridSize>();
+        return thread_.blocks();
+    }
 
     /// This thread's share of the indices of `extent`: the same on every call with that extent.
     template <Extent TExtent>
@@ -62,16 +82,6 @@ public:
     }
 };
 
-/// What `acc.shared()` refers to. A copy would silently give each thread its own, so there is none.
-template <class Shared>
-struct OfTheBlock : Shared {
-    OfTheBlock(OfTheBlock const&) = delete; // Write `auto& shared = acc.shared();`
-    using Shared::operator=;
-};
-
-template <class Shared>
-using SharedObject = Conditional<__is_class(Shared) && !__is_final(Shared), OfTheBlock<Shared>, Shared>;
-
 template <class Thread>
 class Acc {
     using Kernel = typename Thread::Kernel;
@@ -82,8 +92,10 @@ public:
     SURI_FN SURI_DETAIL_INLINE explicit Acc(Thread const& thread)
         : warp{thread}, block{thread}, grid{thread}, thread_{thread} {}
 
-    /// A reference to the block's object of the kernel's `Shared` type. It starts uninitialised.
+    /// A reference to the block's object of the kernel's `Shared` type. Members without an initialiser start
+    /// uninitialised.
     SURI_FN SURI_DETAIL_INLINE auto& shared() const {
+        noteUse<Thread, Use::blockShape>();
         static_assert(HasShared<Kernel>, "acc.shared() needs a public struct Shared { ... }; in the kernel");
         if constexpr (HasShared<Kernel>)
             return *static_cast<SharedObject<typename Kernel::Shared>*>(thread_.shared());

@@ -2,6 +2,7 @@
 // They are relaxed and device-wide, unless an Order, a Scope or both follow their other arguments.
 #pragma once
 
+#include <suri/core/narrowing.hpp>
 #include <suri/kernel/bit.hpp>
 #include <suri/kernel/operations.hpp>
 
@@ -39,6 +40,40 @@ struct Ordering {
     Scope scope = Scope::device;
 };
 
+/// An atomic's operand. A number that a T cannot hold faults the kernel; the test folds away where the types or a
+/// constant settle it. Unless the operation `compares`, a number with the same bits will do, as -1 for an unsigned.
+template <AtomicValue T, bool compares = false>
+struct AtomicOperand {
+    AtomicOperand() = default;
+
+    template <class From>
+        requires requires(From const& from, T to) { to = from; }
+    SURI_FN SURI_DETAIL_INLINE AtomicOperand(From const& given, [[maybe_unused]] SourceLine where = {}) {
+        if constexpr (NumberLike<From> && Integer<T>)
+            require<T>(holds(detail::numberOf(given)), "the atomic's operand fits its target's type", where);
+        value = static_cast<T>(given);
+    }
+
+    T value{};
+
+private:
+    template <class From>
+    SURI_FN SURI_DETAIL_INLINE static bool holds(From number) {
+        if constexpr (compares || !BuiltInInteger<From>)
+            return detail::fitsIn<T>(number);
+        else if constexpr (sizeof(From) <= sizeof(T))
+            return true;
+        else
+            return detail::fitsIn<BitsOf<T>>(number) || detail::fitsIn<Conditional<sizeof(T) == 4, int, Index>>(number);
+    }
+};
+
+template <class T>
+using OperandFor = TypeIdentity<AtomicOperand<T>>;
+
+template <class T>
+using ComparedWith = TypeIdentity<AtomicOperand<T, true>>;
+
 enum class AtomicOp { add, min, max, bitAnd, bitOr, bitXor, exchange };
 
 /// The result of an atomic that a thread may be spinning on. The CPU lets other threads run meanwhile.
@@ -65,70 +100,71 @@ SURI_FN SURI_DETAIL_INLINE T atomicByLoop(T& target, T value, Op op, Ordering or
 } // namespace detail
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicAdd(T& target, detail::TypeIdentity<T> value, Options... options) {
-    return detail::Intrinsics<T>::template update<detail::AtomicOp::add>(&target, value, detail::Ordering{options...});
+SURI_FN SURI_DETAIL_INLINE T atomicAdd(T& target, detail::OperandFor<T> operand, Options... options) {
+    return detail::Intrinsics<T>::template update<detail::AtomicOp::add>(&target, operand.value,
+                                                                         detail::Ordering{options...});
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicSub(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicSub(T& target, detail::OperandFor<T> operand, Options... options) {
     if constexpr (detail::Real<T>)
-        return suri::atomicAdd(target, -value, options...);
+        return suri::atomicAdd(target, -operand.value, options...);
     else
-        return suri::atomicAdd(target, static_cast<T>(0 - static_cast<detail::BitsOf<T>>(value)), options...);
+        return suri::atomicAdd(target, static_cast<T>(0 - static_cast<detail::BitsOf<T>>(operand.value)), options...);
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicMin(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicMin(T& target, detail::ComparedWith<T> operand, Options... options) {
     detail::Ordering const ordering{options...};
     if constexpr (detail::Real<T>)
-        return detail::atomicByLoop(target, value, detail::Minimum{}, ordering);
+        return detail::atomicByLoop(target, operand.value, detail::Minimum{}, ordering);
     else
-        return detail::Intrinsics<T>::template update<detail::AtomicOp::min>(&target, value, ordering);
+        return detail::Intrinsics<T>::template update<detail::AtomicOp::min>(&target, operand.value, ordering);
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicMax(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicMax(T& target, detail::ComparedWith<T> operand, Options... options) {
     detail::Ordering const ordering{options...};
     if constexpr (detail::Real<T>)
-        return detail::atomicByLoop(target, value, detail::Maximum{}, ordering);
+        return detail::atomicByLoop(target, operand.value, detail::Maximum{}, ordering);
     else
-        return detail::Intrinsics<T>::template update<detail::AtomicOp::max>(&target, value, ordering);
+        return detail::Intrinsics<T>::template update<detail::AtomicOp::max>(&target, operand.value, ordering);
 }
 
 template <detail::AtomicInteger T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicAnd(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicAnd(T& target, detail::OperandFor<T> operand, Options... options) {
     detail::Ordering const ordering{options...};
-    return detail::Intrinsics<T>::template update<detail::AtomicOp::bitAnd>(&target, value, ordering);
+    return detail::Intrinsics<T>::template update<detail::AtomicOp::bitAnd>(&target, operand.value, ordering);
 }
 
 template <detail::AtomicInteger T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicOr(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicOr(T& target, detail::OperandFor<T> operand, Options... options) {
     detail::Ordering const ordering{options...};
-    return detail::Intrinsics<T>::template update<detail::AtomicOp::bitOr>(&target, value, ordering);
+    return detail::Intrinsics<T>::template update<detail::AtomicOp::bitOr>(&target, operand.value, ordering);
 }
 
 template <detail::AtomicInteger T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicXor(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicXor(T& target, detail::OperandFor<T> operand, Options... options) {
     detail::Ordering const ordering{options...};
-    return detail::Intrinsics<T>::template update<detail::AtomicOp::bitXor>(&target, value, ordering);
+    return detail::Intrinsics<T>::template update<detail::AtomicOp::bitXor>(&target, operand.value, ordering);
 }
 
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicExchange(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE T atomicExchange(T& target, detail::OperandFor<T> operand, Options... options) {
     using Bits = detail::BitsOf<T>;
     Bits const old = detail::Intrinsics<T>::template update<detail::AtomicOp::exchange>(
-        reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(value), detail::Ordering{options...});
+        reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(operand.value), detail::Ordering{options...});
     return detail::polled(target, old);
 }
 
 /// Writes `desired` if `target` has the bits of `expected`.
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE T atomicCas(T& target, detail::TypeIdentity<T> expected, detail::TypeIdentity<T> desired,
+SURI_FN SURI_DETAIL_INLINE T atomicCas(T& target, detail::OperandFor<T> expected, detail::OperandFor<T> desired,
                                        Options... options) {
     using Bits = detail::BitsOf<T>;
     Bits const old =
-        detail::Intrinsics<T>::compareAndSwap(reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(expected),
-                                              suri::bit_cast<Bits>(desired), detail::Ordering{options...});
+        detail::Intrinsics<T>::compareAndSwap(reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(expected.value),
+                                              suri::bit_cast<Bits>(desired.value), detail::Ordering{options...});
     return detail::polled(target, old);
 }
 
@@ -140,9 +176,9 @@ SURI_FN SURI_DETAIL_INLINE T atomicLoad(T const& target, Options... options) {
 
 /// The one atomic that returns nothing.
 template <detail::AtomicValue T, detail::AtomicOption... Options>
-SURI_FN SURI_DETAIL_INLINE void atomicStore(T& target, detail::TypeIdentity<T> value, Options... options) {
+SURI_FN SURI_DETAIL_INLINE void atomicStore(T& target, detail::OperandFor<T> operand, Options... options) {
     using Bits = detail::BitsOf<T>;
-    detail::Intrinsics<T>::store(reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(value),
+    detail::Intrinsics<T>::store(reinterpret_cast<Bits*>(&target), suri::bit_cast<Bits>(operand.value),
                                  detail::Ordering{options...});
 }
 

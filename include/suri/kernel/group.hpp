@@ -6,6 +6,7 @@
 
 #include <suri/kernel/config.hpp>
 #include <suri/kernel/each.hpp>
+#include <suri/kernel/usage.hpp>
 
 namespace suri::detail {
 
@@ -33,6 +34,7 @@ public:
     /// All values combined, in every thread. A sum of bool is an int.
     template <class Value, class Op = Plus, class T = Combined<Value, Op>>
     SURI_FN SURI_DETAIL_INLINE T reduce(Value value, Op op = {}, SourceLine where = {}) const {
+        noteSlots<T>();
         if constexpr (usable<T, Op>())
             return Collectives::reduce(thread_, static_cast<T>(value), op, where);
         else
@@ -42,6 +44,7 @@ public:
     /// The values up to this thread's own, combined.
     template <class Value, class Op = Plus, class T = Combined<Value, Op>>
     SURI_FN SURI_DETAIL_INLINE T inclusiveScan(Value value, Op op = {}, SourceLine where = {}) const {
+        noteSlots<T>();
         if constexpr (usable<T, Op>())
             return Collectives::inclusiveScan(thread_, static_cast<T>(value), op, where);
         else
@@ -52,6 +55,7 @@ public:
     template <class Value, class Init = Value, class Op = Plus,
               class T = Combined<typename WithInit<Init, Value, Value>::Type, Op>>
     SURI_FN SURI_DETAIL_INLINE T exclusiveScan(Value value, Init init, Op op = {}, SourceLine where = {}) const {
+        noteSlots<T>();
         if constexpr (usable<T, Op>())
             return Collectives::exclusiveScan(thread_, static_cast<T>(value), static_cast<T>(init), op, where);
         else
@@ -61,6 +65,8 @@ public:
     /// The value of the thread whose rank is `source`, which all threads must give alike.
     template <class T>
     SURI_FN SURI_DETAIL_INLINE T broadcast(T value, Index source, SourceLine where = {}) const {
+        if constexpr (level == Level::block)
+            noteSlots<T>();
         if constexpr (usable<T, Nothing>())
             return Collectives::broadcast(thread_, value, saturate(source), where);
         else
@@ -69,6 +75,8 @@ public:
 
     /// How many threads gave true.
     SURI_FN SURI_DETAIL_INLINE Count count(bool predicate, SourceLine where = {}) const {
+        if constexpr (level == Level::grid)
+            noteSlots<int>();
         if constexpr (usable<int, Plus>())
             return Collectives::count(thread_, predicate, where);
         else
@@ -96,6 +104,12 @@ protected:
     Thread const& thread_;
 
 private:
+    template <class T>
+    SURI_FN SURI_DETAIL_INLINE static void noteSlots() {
+        if constexpr (level != Level::warp && TriviallyCopyable<T>)
+            noteCollective<Thread, T>();
+    }
+
     // A user's compile error lands here. Saying false keeps a flood of others from following it.
     template <class T, class Op>
     SURI_FN static constexpr bool usable() {

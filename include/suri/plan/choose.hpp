@@ -39,8 +39,9 @@ inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index c
 inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed) {
     if (kernel.hasFixedBlock())
         return kernel.fixedBlock;
-    if (kernel.device.traits.serialThreads)
-        return {1, 1, 1};
+    // Code that counts on the width of a warp needs whole ones. A thread for each item needs blocks as on a GPU.
+    if (kernel.device.traits.serialThreads && !kernel.indexesWithoutLoop())
+        return {1, 1, kernel.traits.usage.has(Use::lanes) ? kernel.device.warpWidth : 1};
 
     // In order of preference. A grid barrier costs more with more blocks, so cooperative kernels like them large.
     static constexpr Index ordinary[] = {256, 128, 512, 64, 1024, 32, 16, 8, 4, 2, 1};
@@ -142,7 +143,7 @@ inline Problem choose(KernelInfo const& kernel, LaunchRequest const& request, La
 inline LaunchRequest requestOf(KernelInfo const& kernel, Division const& over) {
     if (over.extent[2] == 0)
         return {over.extent, over.grain, false, 1};
-    bool const hinted = over.kind == Division::Kind::overPerThread || kernel.threadPerItem;
+    bool const hinted = over.kind == Division::Kind::overPerThread || kernel.wantsThreadPerItem();
     if (over.rank <= kernel.rank)
         return {over.extent, over.grain, hinted, over.rank};
     return {mergedTo(kernel.rank, over.extent), mergedTo(kernel.rank, over.grain), hinted, kernel.rank};

@@ -12,16 +12,16 @@ namespace suri::detail {
 class KernelInfo {
 public:
     KernelInfo(DeviceProperties const& on, KernelAttributes const& compiled, std::string_view called,
-               KernelTraits const& traits)
-        : device{on}, attributes{compiled}, name{called}, rank{traits.rank}, cooperative{traits.cooperative},
-          threadPerItem{traits.threadPerItem}, fixedBlock{traits.fixedBlock} {}
+               KernelTraits const& type)
+        : device{on}, attributes{compiled}, name{called}, traits{type}, rank{type.rank}, cooperative{type.cooperative},
+          fixedBlock{type.fixedBlock} {}
 
     DeviceProperties const& device;
     KernelAttributes const& attributes;
     std::string_view name;
+    KernelTraits const& traits;
     int rank;
     bool cooperative;
-    bool threadPerItem;
     Vec<3> fixedBlock;
 
     /// For a valid block: negative for a negative count, and `maxIndex` for a size too large to hold.
@@ -29,6 +29,16 @@ public:
 
     /// For a valid block, whose shared memory fits.
     virtual int blocksPerMultiprocessor(Index threads, Index dynamicBytes) const = 0;
+
+    /// Whether it finds its item by its place in the grid, and cannot know how many threads there are.
+    bool indexesWithoutLoop() const { return traits.usage.has(Use::gridIndex) && !traits.usage.has(Use::gridSize); }
+
+    bool needsThreadPerItem() const { return traits.threadPerItem || indexesWithoutLoop(); }
+
+    /// Also where it may need one, in code that could not be seen.
+    bool wantsThreadPerItem() const {
+        return needsThreadPerItem() || (traits.partlySeen && !traits.usage.has(Use::gridSize));
+    }
 
     bool hasFixedBlock() const { return fixedBlock[2] != 0; }
 

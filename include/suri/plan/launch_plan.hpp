@@ -21,27 +21,32 @@ inline Problem planWorkDiv(KernelInfo const& kernel, Division const& workDiv, La
 }
 
 /// For a kernel that does not loop: where the grid is at its limit, makes the block larger, or else refuses.
-inline Problem giveEachItemAThread(KernelInfo const& kernel, Vec<3> const& extent, LaunchConfig& config) {
-    if (suri::min(extent, config.blocks * config.threads) == extent)
+inline Problem giveEachItemAThread(KernelInfo const& kernel, LaunchRequest const& request, LaunchConfig& config) {
+    Vec<3> const needed = ceilDiv(request.extent, request.itemsPerThread);
+    if (suri::min(needed, config.blocks * mergedTo(request.rank, config.threads)) == needed)
         return {};
-    config.threads = suri::max(config.threads, ceilDiv(extent, config.blocks));
+    config.threads = suri::max(config.threads, ceilDiv(needed, config.blocks));
     if (validate(kernel, config))
         return cannotLaunch(
             kernel, ErrorKind::invalidWorkDiv,
-            {"the extent ", FormatArg{extent, kernel.rank},
-             " is too large for a thread for each item. Loop in the kernel, and say so with perThread."});
-    config.blocks = ceilDiv(extent, config.threads);
+            {"the extent ", FormatArg{request.extent, kernel.rank},
+             " is too large for a thread for each item. Loop in the kernel",
+             kernel.traits.threadPerItem ? ", and say so with perThread." : " with acc.grid.each, or give a WorkDiv."});
+    config.blocks = ceilDiv(needed, config.threads);
     return {};
 }
 
 inline Problem planOver(KernelInfo const& kernel, Division const& over, LaunchConfig& config) {
     if (over.kind == Division::Kind::invalidOver)
         return refuseOver(kernel, over.givenExtent, over.givenGrain);
+    if (kernel.traits.mayHideBlock && kernel.traits.usage.has(Use::blockShape))
+        return cannotLaunch(kernel, ErrorKind::invalidWorkDiv,
+                            {"it depends on its block, and is final, which would hide a private `block` from "
+                             "suri::over. Remove `final`, give it a public `block`, or give a WorkDiv."});
     LaunchRequest const request = requestOf(kernel, over);
     Problem problem = choose(kernel, request, config);
-    if (kernel.threadPerItem && over.kind == Division::Kind::over && !problem)
-        problem = giveEachItemAThread(kernel, request.extent, config);
-    return problem;
+    bool const covers = kernel.traits.threadPerItem ? over.kind == Division::Kind::over : kernel.indexesWithoutLoop();
+    return covers && !problem ? giveEachItemAThread(kernel, request, config) : problem;
 }
 
 /// Fills in `config`, which is valid unless there is a problem.

@@ -32,6 +32,7 @@ struct DeviceTraits {
     bool serialThreads = false;       ///< A block's threads run one after another, so more of them only cost more.
     bool overstatesOccupancy = false; ///< The runtime overlooks limits that `sureOccupancy` knows.
     bool fullCapture = true;          ///< A graph can hold cooperative launches and host functions.
+    Index maxParameterBytes = 0;      ///< 0 where only the API's own limit holds, which is checked at compile time.
 };
 
 /// The blocks for which the kernel table gives the occupancy. They are keys in a report's format.

@@ -61,7 +61,7 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     result.hardware.ldsGranule = static_cast<int>(unitKib * 1024 / 128);
     result.hardware.maxMultiWarpBlocks = isGfx9 ? 16 : 32;
     result.hardware.maxGridThreadsPerAxis = maxAmdThreadsPerAxis;
-    result.traits = {.isa = Isa::amd, .overstatesOccupancy = true, .fullCapture = false};
+    result.traits = {.isa = Isa::amd, .overstatesOccupancy = true, .fullCapture = false, .maxParameterBytes = 4096};
     return result;
 }
 

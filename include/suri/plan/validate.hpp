@@ -62,6 +62,15 @@ inline Problem checkThreads(KernelInfo const& kernel, Vec<3> const& threads) {
     return {};
 }
 
+inline Problem checkParameters(KernelInfo const& kernel) {
+    Index const limit = kernel.device.traits.maxParameterBytes;
+    if (limit == 0 || kernel.traits.parameterBytes <= limit)
+        return {};
+    return cannotLaunch(kernel, ErrorKind::invalidArgument,
+                        {"the kernel and its arguments take ", kernel.traits.parameterBytes,
+                         " bytes, where the limit is ", limit, ". Pass the large one in a buffer."});
+}
+
 inline Problem checkSharedMemory(KernelInfo const& kernel, Index dynamicBytes) {
     if (kernel.sharedMemoryFits(dynamicBytes))
         return {};
@@ -131,6 +140,8 @@ inline Problem checkCooperative(KernelInfo const& kernel, LaunchConfig const& co
 /// Checks `config` and fills in its shared bytes. The kernel's `dynamicShared` sees only a valid block.
 inline Problem validate(KernelInfo const& kernel, LaunchConfig& config) {
     if (Problem problem = checkThreads(kernel, config.threads))
+        return problem;
+    if (Problem problem = checkParameters(kernel))
         return problem;
     config.dynamicSharedBytes = kernel.dynamicSharedBytes(config.threads);
     if (Problem problem = checkSharedMemory(kernel, config.dynamicSharedBytes))

@@ -81,8 +81,8 @@ Division divisionOf(Over<N> const& over) {
 
 } // namespace detail
 
-/// Leaves the work division for `extent` items to Suri, which always finds a valid one if there is any. There may
-/// be fewer threads than items, so the kernel loops with `each`.
+/// Leaves the work division for `extent` items to Suri, which always finds a valid one if there is any. A kernel
+/// that loops, as with `each`, may get fewer threads than items. One that does not gets a thread for each.
 template <detail::Extent TExtent>
 constexpr detail::Over<detail::rankOf<TExtent>> over(TExtent const& extent) {
     return {extent};

@@ -2,10 +2,10 @@
 #pragma once
 
 #include <suri/profile/kernel_row.hpp>
+#include <suri/support/mutex.hpp>
 #include <suri/support/process_state.hpp>
 
 #include <list>
-#include <mutex>
 
 namespace suri::detail {
 
@@ -45,7 +45,7 @@ public:
     }
 
 private:
-    std::mutex mutex_;
+    Mutex mutex_;
     std::list<RegisteredKernel> entries_;
 };
 

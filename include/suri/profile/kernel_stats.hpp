@@ -2,10 +2,10 @@
 #pragma once
 
 #include <suri/profile/report_json.hpp>
+#include <suri/support/mutex.hpp>
 
 #include <atomic>
 #include <list>
-#include <mutex>
 
 namespace suri::detail {
 
@@ -53,7 +53,7 @@ public:
     KernelStats graphs;
 
 private:
-    std::mutex mutex_;
+    Mutex mutex_;
     std::list<KernelStats> kernels_;
 };
 

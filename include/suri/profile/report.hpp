@@ -5,6 +5,7 @@
 #include <suri/profile/kernel_stats.hpp>
 #include <suri/profile/report_file.hpp>
 #include <suri/profile/timeline.hpp>
+#include <suri/support/mutex.hpp>
 
 namespace suri::detail {
 
@@ -74,7 +75,7 @@ public:
 
 private:
     struct Instance {
-        std::mutex mutex;
+        Mutex mutex;
         std::atomic<Report*> report{nullptr};
     };
 
@@ -139,7 +140,7 @@ private:
 
     ReportFile const file_;
     int const pid_ = getpid();
-    std::mutex mutex_; ///< For the rest.
+    Mutex mutex_; ///< For the rest.
     std::list<ReportedDevice> devices_;
     std::list<FlushHook*> hooks_;
 };

@@ -2,11 +2,11 @@
 #pragma once
 
 #include <suri/support/json.hpp>
+#include <suri/support/mutex.hpp>
 
 #include <atomic>
 #include <cerrno>
 #include <ctime>
-#include <mutex>
 
 namespace suri::detail {
 
@@ -75,7 +75,7 @@ private:
     std::atomic<Index> launches_{0};
     std::atomic<Index> ranges_{0};
     std::atomic<int> tracks_{0};
-    std::mutex mutex_;
+    Mutex mutex_;
     Json events_ = Json::array();
 };
 

@@ -51,8 +51,15 @@ class KernelCall<ProgramKernel<TApi, Args...>, rank, Operands...> {
 public:
     explicit KernelCall(ProgramKernel<TApi, Args...> const& kernel, Operands const&... operands)
         : handle_{Access::stateOf(kernel)}, values_{static_cast<Args>(detail::passedFor<Args>(operands))...},
-          buffers_{detail::allocationOf(operands)...} {}
+          infos_{{}, detail::infoOf(operands)...} {}
 
+    void checkNumbers(auto, Operands const&... operands) const {
+        [[maybe_unused]] int position = 0;
+        (detail::requireFit<Args>(operands, "cannot launch ", handle_.kernel->recipe.name, ": argument ", ++position),
+         ...);
+    }
+
+    template <class TDivision>
     LoadedKernel& load(auto, DeviceState& device) {
         LoadedCode& code = handle_.kernel->codeFor(device, rank);
         parameters_[0] = code.code.object.data();
@@ -61,20 +68,27 @@ public:
 
     KernelArguments arguments() {
         pointToValues(std::index_sequence_for<Args...>{});
-        return {parameters_, buffers_, sizeof...(Args), nullptr,
-                handle_.shared.given ? handle_.shared.counts : nullptr};
+        return {parameters_, infos_, sizeof...(Args), nullptr, handle_.shared.given ? handle_.shared.counts : nullptr};
     }
 
 private:
     template <std::size_t... positions>
     void pointToValues(std::index_sequence<positions...>) {
-        ((parameters_[2 + positions] = __builtin_addressof(std::get<positions>(values_))), ...);
+        (pointTo(std::get<positions>(values_), positions), ...);
+    }
+
+    /// A struct is looked at as the kernel gets it.
+    template <class Arg>
+    void pointTo(Arg const& value, std::size_t position) {
+        parameters_[2 + position] = __builtin_addressof(value);
+        if (ArgumentInfo& info = infos_[1 + position]; info.bytes > 0)
+            info = detail::infoOf(value);
     }
 
     KernelHandle const& handle_;
     std::tuple<Args...> const values_;
     void const* parameters_[2 + sizeof...(Args)] = {};
-    Unowned<Allocation> buffers_[1 + sizeof...(Args)];
+    ArgumentInfo infos_[1 + sizeof...(Args)];
 };
 
 } // namespace suri::detail

@@ -16,8 +16,10 @@ template <ApiHandle THandle>
 DeviceState* deviceOfHandle(THandle const& handle) {
     if constexpr (isSame<THandle, Device<typename THandle::Api>>)
         return Access::stateOf(handle);
+    else if constexpr (isBuffer<THandle> || isBufferView<THandle>)
+        return detail::deviceOf(Access::stateOf(handle));
     else
-        return deviceOf(Access::stateOf(handle).object);
+        return detail::deviceOf(Access::stateOf(handle).object);
 }
 
 template <class TApi, class THandle>

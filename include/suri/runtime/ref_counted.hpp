@@ -21,16 +21,39 @@ public:
 
     void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
 
+    /// For one who has found the object without holding it.
+    bool retainIfAlive() {
+        int known = references_;
+        while (known > 0 && !references_.compare_exchange_weak(known, known + 1)) {
+        }
+        return known > 0;
+    }
+
+    int references() const { return references_.load(std::memory_order_relaxed); }
+
     [[gnu::noinline]] void release() noexcept {
         if (references_.fetch_sub(1) == 1)
             retire(this);
     }
 
-    static void retirePostponed() {
-        if (postponed().load(std::memory_order_relaxed) == nullptr || insideHostFunction)
-            return;
+    /// Gives the number that are still too early.
+    static Index retirePostponed() {
+        if (postponed().load(std::memory_order_relaxed) == nullptr || insideQueuedWork)
+            return 0;
+        Index left = 0;
         for (RefCounted* object = postponed().exchange(nullptr); object != nullptr;)
-            retire(std::exchange(object, object->nextPostponed_));
+            left += retire(std::exchange(object, object->nextPostponed_)) ? 0 : 1;
+        return left;
+    }
+
+    /// The same at a constant cost for each call: a long list is gone through less often.
+    static void retireSomePostponed() {
+        constexpr Index objectsPerCall = 16;
+        std::atomic<Index>& skips = singleton<Postponed>().callsToSkip;
+        if (skips.load(std::memory_order_relaxed) > 0)
+            skips.fetch_sub(1, std::memory_order_relaxed);
+        else if (Index const left = retirePostponed(); left >= objectsPerCall)
+            skips.store(left / objectsPerCall, std::memory_order_relaxed);
     }
 
 protected:
@@ -41,18 +64,21 @@ protected:
     virtual bool dispose() noexcept { return true; }
 
 private:
-    struct Postponed : std::atomic<RefCounted*> {};
+    struct Postponed : std::atomic<RefCounted*> {
+        std::atomic<Index> callsToSkip{0};
+    };
 
     static std::atomic<RefCounted*>& postponed() { return singleton<Postponed>(); }
 
-    [[gnu::noinline]] static void retire(RefCounted* object) noexcept {
-        if (!insideHostFunction && object->dispose()) {
+    [[gnu::noinline]] static bool retire(RefCounted* object) noexcept {
+        if (!insideQueuedWork && object->dispose()) {
             delete object;
-            return;
+            return true;
         }
         object->nextPostponed_ = postponed();
         while (!postponed().compare_exchange_weak(object->nextPostponed_, object)) {
         }
+        return false;
     }
 
     std::atomic<int> references_{0};
@@ -77,9 +103,12 @@ public:
     bool contains(RefCounted& object) const { return objects_.contains(&object); }
     void swap(RefSet& other) noexcept { objects_.swap(other.objects_); }
 
-    [[gnu::noinline]] void insert(RefCounted& object) {
-        if (objects_.insert(&object).second)
+    /// Says whether it is new.
+    [[gnu::noinline]] bool insert(RefCounted& object) {
+        bool const isNew = objects_.insert(&object).second;
+        if (isNew)
             object.retain();
+        return isNew;
     }
 
 private:

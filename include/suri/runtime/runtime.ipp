@@ -19,6 +19,7 @@ SURI_DETAIL_BEGIN_QUICK_TO_COMPILE
 #include <suri/runtime/device/device.ipp>
 #include <suri/runtime/launch/compiled_kernel.ipp>
 #include <suri/runtime/launch/launch.ipp>
+#include <suri/runtime/launch/task.ipp>
 #include <suri/runtime/memory/buffer.ipp>
 #include <suri/runtime/memory/copy.ipp>
 #include <suri/runtime/queue/event.ipp>

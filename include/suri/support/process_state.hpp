@@ -2,6 +2,7 @@
 // CMakeLists.txt exports the variables from executables, for the libraries that they open later.
 #pragma once
 
+#include <suri/core/index.hpp>
 #include <suri/support/type_name.hpp>
 
 #include <atomic>
@@ -19,7 +20,8 @@ struct SharedObjectEntry {
 };
 
 [[gnu::visibility("default")]] inline std::atomic<SharedObjectEntry*> sharedObjects{nullptr};
-[[gnu::visibility("default")]] inline thread_local bool insideHostFunction = false;
+/// In a host function, or in a kernel on the CPU. Its queue waits for it, so it can use no queue and free nothing.
+[[gnu::visibility("default")]] inline thread_local bool insideQueuedWork = false;
 
 /// The process's object of that key, which is `make(argument)` at first and is never destroyed. It takes no lock,
 /// since `make` may open a vendor's library. The loser of a race is never used.
@@ -39,8 +41,19 @@ inline void* sharedObject(std::string_view key, void* (*make)(void const*), void
 /// The one T of the process, where a static variable would give each library its own.
 template <class T>
 T& singleton() {
-    static void* const object = sharedObject(typeName<T>(), [](void const*) -> void* { return new T; }, nullptr);
+    // Not a guarded static, which the child of a fork might find half made.
+    static std::atomic<void*> known{nullptr};
+    void* object = known.load(std::memory_order_acquire);
+    if (object == nullptr) [[unlikely]]
+        known = object = sharedObject(typeName<T>(), [](void const*) -> void* { return new T; }, nullptr);
     return *static_cast<T*>(object);
+}
+
+struct SerialCounter : std::atomic<Index> {};
+
+/// A number that no other object of the process has, from 1.
+inline Index nextSerial() {
+    return ++singleton<SerialCounter>();
 }
 
 /// The path of the executable or shared library that holds `address`.

@@ -18,6 +18,7 @@ struct Cpu {
     static constexpr char const* howToCompile = "Any compiler will do, if the file includes <suri/suri.hpp>.";
     static constexpr Index maxParameterBytes = 32764;
     static constexpr bool runsOnHost = true;
+    static constexpr bool ordersReplays = true;
 
     using Result = detail::Problem;
     using Context = int;
@@ -35,14 +36,14 @@ struct Cpu {
     static Result deviceContext(int, Context& context);
     static Result getContext(Context& context);
     static Result setContext(Context);
-    static Result createStream(Stream& stream);
+    static Result createStream(DeviceProperties const& device, Stream& stream);
     static Result destroyStream(Stream stream);
     static Result waitForStream(Stream stream);
-    static Result streamWaitForEvent(Stream, Event);
-    static Result waitForEvent(Event);
-    static Result eventIsDone(Event, bool& done);
+    static Result streamWaitForEvent(Stream stream, Event event);
+    static Result waitForEvent(Event event);
+    static Result eventIsDone(Event event, bool& done);
     static Result call(Stream stream, detail::HostCall* call);
-    static Result createEvent(Event& event, bool);
+    static Result createEvent(Event& event, bool timed);
     static Result destroyEvent(Event event);
     static Result record(Event event, Stream stream);
     static Result elapsed(Event start, Event stop, float& milliseconds);

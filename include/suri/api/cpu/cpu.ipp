@@ -43,12 +43,12 @@ SURI_DETAIL_RUNTIME Cpu::Result Cpu::setContext(Context) {
     return {};
 }
 
-SURI_DETAIL_RUNTIME Cpu::Result Cpu::createStream(Stream& stream) {
-    return detail::give(stream, new detail::CpuStream);
+SURI_DETAIL_RUNTIME Cpu::Result Cpu::createStream(DeviceProperties const& device, Stream& stream) {
+    return detail::give(stream, new detail::CpuStream{device});
 }
 
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::destroyStream(Stream stream) {
-    delete stream;
+    stream->release();
     return {};
 }
 
@@ -57,35 +57,37 @@ SURI_DETAIL_RUNTIME Cpu::Result Cpu::waitForStream(Stream stream) {
     return {};
 }
 
-// An event is done once it has been recorded.
-SURI_DETAIL_RUNTIME Cpu::Result Cpu::streamWaitForEvent(Stream, Event) {
+SURI_DETAIL_RUNTIME Cpu::Result Cpu::streamWaitForEvent(Stream stream, Event event) {
+    stream->follow(*event);
     return {};
 }
 
-SURI_DETAIL_RUNTIME Cpu::Result Cpu::waitForEvent(Event) {
+SURI_DETAIL_RUNTIME Cpu::Result Cpu::waitForEvent(Event event) {
+    detail::CpuStream::waitFor(*event);
     return {};
 }
 
-SURI_DETAIL_RUNTIME Cpu::Result Cpu::eventIsDone(Event, bool& done) {
-    return detail::give(done, true);
+SURI_DETAIL_RUNTIME Cpu::Result Cpu::eventIsDone(Event event, bool& done) {
+    return detail::give(done, detail::CpuStream::isDone(*event));
 }
 
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::call(Stream stream, detail::HostCall* call) {
     return stream->submit({.call = call});
 }
 
-SURI_DETAIL_RUNTIME Cpu::Result Cpu::createEvent(Event& event, bool) {
-    return detail::give(event, new detail::CpuEvent);
+SURI_DETAIL_RUNTIME Cpu::Result Cpu::createEvent(Event& event, bool timed) {
+    return detail::give(event, new detail::CpuEvent{timed});
 }
 
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::destroyEvent(Event event) {
+    if (event->stream != nullptr)
+        event->stream->release();
     delete event;
     return {};
 }
 
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::record(Event event, Stream stream) {
-    stream->wait();
-    clock_gettime(CLOCK_MONOTONIC, &event->time);
+    stream->record(*event);
     return {};
 }
 
@@ -106,7 +108,12 @@ SURI_DETAIL_RUNTIME Cpu::Result Cpu::allocate(DeviceProperties const& device, de
 }
 
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::free(detail::Memory, void* memory) {
+    // To ThreadSanitizer a simulated GPU's work on it may still be under way.
+    if (detail::underTsan())
+        detail::weak::ignoreWritesBegin(__FILE__, __LINE__);
     std::free(memory);
+    if (detail::underTsan())
+        detail::weak::ignoreWritesEnd(__FILE__, __LINE__);
     return {};
 }
 
@@ -145,7 +152,7 @@ SURI_DETAIL_RUNTIME Cpu::Result Cpu::load(void const* entry, std::string_view ke
                                           KernelAttributes& attributes) {
     function = {static_cast<detail::CpuKernel const*>(entry), &device, kernelName};
     int const fixed = function.kernel->fixedThreads;
-    attributes.staticSharedBytes = function.kernel->staticSharedBytes;
+    attributes.staticSharedBytes = detail::staticSharedBytesOf(function);
     attributes.maxThreadsPerBlock = fixed > 0 ? fixed : device.maxThreadsPerBlock;
     return {};
 }
@@ -156,7 +163,7 @@ SURI_DETAIL_RUNTIME Cpu::Result Cpu::allowDynamicShared(Function const&, Index) 
 
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::blocksPerMultiprocessor(Function const& function, int threads, Index dynamicBytes,
                                                              int& blocks) {
-    return detail::give(blocks, detail::CpuStream::blocksPerMultiprocessor(function, threads, dynamicBytes));
+    return detail::give(blocks, detail::cpuBlocksPerMultiprocessor(function, threads, dynamicBytes));
 }
 
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::launch(Function const& function, Stream stream, detail::LaunchConfig const& config,

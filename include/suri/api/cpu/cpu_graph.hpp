@@ -3,9 +3,9 @@
 
 #include <suri/api/api.hpp>
 #include <suri/api/cpu/cpu_kernel.hpp>
+#include <suri/support/mutex.hpp>
 
 #include <list>
-#include <mutex>
 #include <vector>
 
 namespace suri::detail {
@@ -51,7 +51,7 @@ private:
 
 struct CpuGraph {
     std::list<RecordedCommand> commands;
-    std::mutex replaying;
+    LongMutex replaying;
 };
 
 } // namespace suri::detail

@@ -3,6 +3,7 @@
 
 #include <suri/api/cpu/resident_block.hpp>
 #include <suri/api/cpu/running_kernel.hpp>
+#include <suri/kernel/usage.hpp>
 #include <suri/plan/limits.hpp>
 
 namespace suri::detail {
@@ -38,6 +39,9 @@ struct CpuKernel {
     /// Says what `Shared` and each array need, given the launch's Config. Returns how many there are.
     int (*sharedNeeds)(void const* config, SharedArea::Need* needs);
 
+    /// Null unless `Shared` has a constructor to run.
+    void (*constructShared)(void* memory);
+    KernelUsage const* usage;
     int rank;
     int fixedThreads;
     Index staticSharedBytes;

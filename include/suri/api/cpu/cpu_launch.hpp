@@ -7,6 +7,8 @@
 
 #include <atomic>
 
+#include <cfenv>
+
 namespace suri::detail {
 
 inline constexpr Index noSeed = -1;
@@ -25,12 +27,15 @@ public:
                   static_cast<int>(launchConfig.threads.product()),
                   loaded.device->warpWidth,
                   !loaded.device->simulated},
-          function{loaded}, seed{scheduleSeed}, sharedAreas{loaded.kernel->sharedNeeds(parameters[1], sharedNeeds)} {}
+          function{loaded}, seed{scheduleSeed}, sharedAreas{loaded.kernel->sharedNeeds(parameters[1], sharedNeeds)} {
+        fegetmode(&floatingPointMode);
+    }
 
     CpuFunction const& function;
     Index const seed;
     SharedArea::Need sharedNeeds[maxSharedAreas] = {};
     int const sharedAreas;
+    femode_t floatingPointMode{}; ///< The launching thread's rounding and traps, which all workers take on.
 
     /// Set for a cooperative launch only: a slot for every thread of the grid.
     Arrival** gridArrivals = nullptr;

@@ -1,31 +1,83 @@
 // A queue on the CPU. It does its work before it returns, one host thread at a time.
 #pragma once
 
-#include <suri/api/cpu/cpu_graph.hpp>
-#include <suri/api/cpu/properties.hpp>
-#include <suri/plan/occupancy.hpp>
+#include <suri/api/cpu/command_runner.hpp>
+#include <suri/api/cpu/stream_thread.hpp>
 
 #include <ctime>
-#include <mutex>
 
 namespace suri::detail {
 
+class CpuStream;
+
+/// Recording a timed one waits for what other threads have under way. One without a time is Suri's own, as when a
+/// buffer is dropped, and must not wait: it notes the command that is running instead.
 struct CpuEvent {
+    bool timed;
     timespec time{};
+    CpuStream* stream = nullptr; ///< Which it keeps alive, if it has no time.
+    Index step = 0;
 };
 
 class CpuStream {
 public:
+    explicit CpuStream(DeviceProperties const& device) : apart_{device.simulated && underTsan()} {
+        runner_.emplace(apart_);
+        if (apart_)
+            thread_.emplace();
+    }
+
+    void release() {
+        if (--references_ == 0)
+            delete this;
+    }
+
     /// Returns once the work that other threads have under way has ended.
-    void wait() { std::lock_guard const lock{mutex_}; }
+    void wait() {
+        std::lock_guard const lock{mutex_};
+        if (apart_)
+            thread_->join();
+    }
 
     /// Runs the command after the work that other threads have under way, or records a copy of it.
     [[gnu::noinline]] Problem submit(CpuCommand const& command) {
-        std::lock_guard const lock{mutex_};
+        Turn const turn{*this};
         if (!capturing_)
             return run(command);
         recorded_.emplace_back(command);
         return {};
+    }
+
+    void record(CpuEvent& event) {
+        if (event.timed) {
+            std::lock_guard const lock{mutex_};
+            clock_gettime(CLOCK_MONOTONIC, &event.time);
+            if (apart_)
+                thread_->release(&event);
+        } else {
+            ++references_;
+            if (CpuStream* const earlier = std::exchange(event.stream, this))
+                earlier->release();
+            event.step = step_;
+        }
+    }
+
+    static bool isDone(CpuEvent& event) {
+        tsanAcquire(&event);
+        return event.stream == nullptr || event.step % 2 == 0 || event.stream->step_ != event.step;
+    }
+
+    static void waitFor(CpuEvent& event) {
+        if (!isDone(event) || (event.stream != nullptr && event.stream->apart_))
+            event.stream->wait();
+    }
+
+    /// The work before an event that a stream waits for has always ended. Only ThreadSanitizer needs telling.
+    void follow(CpuEvent& event) {
+        if (!apart_)
+            return tsanAcquire(&event);
+        std::lock_guard const lock{mutex_};
+        thread_->acquire(event.stream != nullptr && event.stream->apart_ ? event.stream->thread_->token() : &event);
     }
 
     void beginCapture() { capturing_ = true; }
@@ -39,79 +91,73 @@ public:
 
     /// Stops at the first fault.
     Problem replay(CpuGraph& graph) {
-        std::lock_guard const lock{mutex_};
-        std::lock_guard const turn{graph.replaying};
+        Turn const turn{*this};
+        std::lock_guard const alone{graph.replaying};
+        if (apart_)
+            thread_->acquire(&graph);
         for (RecordedCommand const& recorded : graph.commands)
             if (Problem problem = run(recorded.command))
                 return problem;
+        if (apart_)
+            thread_->release(&graph);
         return {};
-    }
-
-    static int blocksPerMultiprocessor(CpuFunction const& function, int threads, Index dynamicBytes) {
-        KernelAttributes const attributes{.staticSharedBytes = function.kernel->staticSharedBytes};
-        return occupancy(*function.device, attributes, threads, dynamicBytes).blocksPerMultiprocessor;
     }
 
 private:
-    [[gnu::noinline]] Problem run(CpuCommand const& command) {
-        if (command.function.kernel != nullptr)
-            return runKernel(command.function, command.config, command.parameters, command.cooperative);
-        if (command.call != nullptr)
-            command.call->run(command.call);
-        else
-            runCopy(command.copy);
-        return {};
-    }
-
-    static void runCopy(BoxCopy const& box) {
-        auto const bytes = static_cast<std::size_t>(box.bytes);
-        if (box.from == nullptr) {
-            std::memset(box.to, 0, bytes);
-            return;
+    /// One thread's use of the stream, during which `step_` is odd.
+    class Turn {
+    public:
+        explicit Turn(CpuStream& stream) : stream_{stream}, lock_{stream.mutex_} {
+            // In the child of a fork, a thread that has gone may have left the runner in any state.
+            if (stream.step_.load(std::memory_order_relaxed) % 2 != 0) [[unlikely]]
+                new (&stream.runner_) std::optional<CommandRunner>{std::in_place, stream.apart_};
+            else
+                advance();
         }
-        for (Index slice = 0; slice < box.slices; ++slice)
-            for (Index row = 0; row < box.rows; ++row)
-                std::memcpy(static_cast<char*>(box.to) + slice * box.toPitch.slice + row * box.toPitch.row,
-                            static_cast<char const*>(box.from) + slice * box.fromPitch.slice + row * box.fromPitch.row,
-                            bytes);
-    }
 
-    Problem runKernel(CpuFunction const& function, LaunchConfig const& config, void** parameters, bool cooperative) {
-        CpuLaunch launch{function, config, parameters, seed_};
-        Index const residentBlocks = function.device->hardware.maxResidentThreads / launch.threads;
-        Index const perMultiprocessor = blocksPerMultiprocessor(function, launch.threads, config.dynamicSharedBytes);
-        launch.maxActiveBlocks = suri::min(perMultiprocessor * function.device->multiprocessors, residentBlocks);
+        Turn(Turn const&) = delete;
+        Turn& operator=(Turn const&) = delete;
+        ~Turn() { advance(); }
 
-        Index const most = suri::min(suri::min(launch.blocks, launch.maxActiveBlocks), mostWorkers_);
-        auto const workers = static_cast<int>(suri::clamp<Index>(most, 1, ThreadPool::get().size()));
-        launch.blocksPerGrab = suri::clamp<Index>(launch.blocks / (grabsPerWorker * workers), 1, mostBlocksPerGrab);
-
-        Index const gridThreads = cooperative ? launch.blocks * launch.threads : 0;
-        if (cooperative) {
-            gridArrivals_.provide({gridThreads * Index{sizeof(Arrival*)}, alignof(Arrival*)});
-            launch.gridArrivals = static_cast<Arrival**>(gridArrivals_.data());
+    private:
+        void advance() {
+            stream_.step_.store(stream_.step_.load(std::memory_order_relaxed) + 1, std::memory_order_release);
         }
-        // Large cooperative grids take turns, or together they could use up the process's mappings.
-        static std::mutex largeGrid;
-        std::unique_lock turn{largeGrid, std::defer_lock};
-        if (gridThreads > maxBlockThreads)
-            turn.lock();
-        ThreadPool::get().run(launch, workers, cache_);
-        return launch.problem();
+
+        CpuStream& stream_;
+        std::lock_guard<LongMutex> const lock_;
+    };
+
+    struct CommandJob final : StreamThread::Job {
+        CommandJob(CommandRunner& by, CpuCommand const& given) : runner{by}, recorded{given} { fegetmode(&mode); }
+
+        Problem run() override {
+            fesetmode(&mode);
+            return runner.run(recorded.command);
+        }
+
+        CommandRunner& runner;
+        RecordedCommand recorded;
+        femode_t mode{};
+    };
+
+    /// A host function runs on the caller's thread, since the caller will free it.
+    Problem run(CpuCommand const& command) {
+        if (apart_ && command.call == nullptr) [[unlikely]]
+            return thread_->run(new CommandJob{*runner_, command});
+        if (apart_) [[unlikely]]
+            thread_->join();
+        return runner_->run(command);
     }
 
-    // Enough grabs to even out slow workers, and few enough that the shared counter costs nothing.
-    static constexpr Index grabsPerWorker = 16;
-    static constexpr Index mostBlocksPerGrab = 1024;
-
-    Index const seed_ = environmentNumber("SURI_SCHEDULE", {0, maxIndex}, noSeed);
-    // An order can be repeated only on one thread. Under ThreadSanitizer each worker has dozens of fibers at least.
-    Index const mostWorkers_ = seed_ != noSeed ? 1 : underTsan() ? 8 : maxIndex;
-    std::mutex mutex_;
+    bool const apart_; ///< Whether it has a StreamThread.
+    std::atomic<int> references_{1};
+    std::atomic<Index> step_{0};
+    LongMutex mutex_;
     bool capturing_ = false;
     std::list<RecordedCommand> recorded_;
-    WorkerCache cache_;
-    SharedArea gridArrivals_;
+    std::optional<CommandRunner> runner_;
+    std::optional<StreamThread> thread_;
 };
 
 } // namespace suri::detail

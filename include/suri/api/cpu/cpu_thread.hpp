@@ -3,6 +3,7 @@
 
 #include <suri/api/api.hpp>
 #include <suri/api/cpu/cpu_collectives.hpp>
+#include <suri/api/cpu/own_copy.hpp>
 #include <suri/api/intrinsics.hpp>
 #include <suri/kernel/acc.hpp>
 
@@ -26,7 +27,8 @@ struct BlockFacts {
 };
 
 /// Its members are SURI_FN since nvcc checks a kernel's calls for the device, whichever accessor it is given.
-template <class TKernel, class TConfig>
+/// `Args` keep the usage of a kernel's overloads apart.
+template <class TKernel, class TConfig, class... Args>
 class CpuThread {
 public:
     using Kernel = TKernel;
@@ -96,15 +98,22 @@ private:
 
 template <class Kernel, class TConfig, class... Args>
 struct EntryPoint<Cpu, Kernel, TConfig, Args...> {
-    using Accessor = Acc<CpuThread<Kernel, TConfig>>;
+    using Thread = CpuThread<Kernel, TConfig, Args...>;
+    using Accessor = Acc<Thread>;
 
     static void const* address() {
         static constexpr ParameterType types[] = {parameterTypeOf<Kernel>, parameterTypeOf<TConfig>,
                                                   parameterTypeOf<Args>...};
-        static constexpr CpuKernel kernel{
-            runThreads,    setRunningKernel,       sharedNeeds,
-            TConfig::rank, fixedThreadsOf<Kernel>, sharedIsDynamic<Kernel> ? 0 : sharedBytesOf<Kernel>,
-            types,         2 + sizeof...(Args)};
+        static constexpr CpuKernel kernel{runThreads,
+                                          setRunningKernel,
+                                          sharedNeeds,
+                                          sharedConstructor(),
+                                          &usageOf<Thread>,
+                                          TConfig::rank,
+                                          fixedThreadsOf<Kernel>,
+                                          sharedIsDynamic<Kernel> ? 0 : sharedBytesOf<Kernel>,
+                                          types,
+                                          2 + sizeof...(Args)};
         return &kernel;
     }
 
@@ -112,6 +121,13 @@ private:
     /// A small parameter is copied, since the compiler then knows that no store of the kernel changes it.
     template <class T>
     using Held = std::conditional_t<std::is_trivially_copyable_v<T> && sizeof(T) <= 128, T const, T const&>;
+
+    static constexpr auto sharedConstructor() -> void (*)(void*) {
+        if constexpr (InitializesShared<Kernel>)
+            return constructShared<Kernel>;
+        else
+            return nullptr;
+    }
 
     static int sharedNeeds(void const* config, SharedArea::Need* needs) {
         if constexpr (TConfig::count > 0)
@@ -135,15 +151,16 @@ private:
                                                       Held<Args>... args) {
         CpuGrid const& grid = scheduler.grid();
         Fiber& fiber = scheduler.fiber();
+        bool const copies = (mayHaveMutableMember<Kernel>() || ... || mayHaveMutableMember<Args>());
         while (true) {
             ResidentBlock* block = fiber.block;
             BlockFacts const facts{&scheduler,  block,       block->index, grid.config.blocks, grid.config.threads,
                                    block->rank, grid.blocks, grid.threads, grid.warpWidth,     grid.contiguous};
             for (int rank = static_cast<int>(fiber.first); rank < static_cast<int>(fiber.end); ++rank) {
                 fiber.rank = Rank{rank};
-                CpuThread<Kernel, TConfig> const thread{facts, config, rank};
+                Thread const thread{facts, config, rank};
                 Accessor const acc{thread};
-                kernel(acc, args...);
+                OwnCopy<Kernel>{}.of(kernel, copies)(acc, OwnCopy<Args>{}.of(args, copies)...);
             }
             scheduler.finishThreads();
         }

@@ -1,5 +1,5 @@
 // Turns a stack overflow, a bad address or a division by zero in a kernel into a kernelFault. Signals from anywhere
-// else go to whoever handled them before. A sanitizer's own report says more, so under one nothing is installed.
+// else go to whoever handled them before. A sanitizer's own report says more, so under one no handler is installed.
 #pragma once
 
 #include <suri/api/cpu/worker.hpp>
@@ -15,10 +15,12 @@ public:
     /// Call it on each thread before it runs kernels.
     static void guardThisThread() {
         thread_local bool guarded = false;
-        if (std::exchange(guarded, true) || underSanitizer())
+        if (std::exchange(guarded, true))
             return;
-        [[maybe_unused]] static bool const installed = install();
-        thread_local SignalStack const stack;
+        if (!installed.exchange(true, std::memory_order_relaxed))
+            install();
+        if (!underSanitizer()) [[maybe_unused]]
+            thread_local SignalStack const stack;
     }
 
 private:
@@ -56,12 +58,23 @@ private:
     static inline struct sigaction beforeSegv{};
     static inline struct sigaction beforeFpe{};
 
-    static bool install() {
+    static inline std::atomic<bool> installed{false};
+
+    static void install() {
+        atExit(explainExit, nullptr);
+        if (underSanitizer())
+            return;
         struct sigaction action{};
         action.sa_sigaction = handle;
         // The handler leaves by a switch, which would not unblock the signal.
         action.sa_flags = SA_SIGINFO | SA_ONSTACK | SA_NODEFER;
-        return sigaction(SIGSEGV, &action, &beforeSegv) == 0 && sigaction(SIGFPE, &action, &beforeFpe) == 0;
+        sigaction(SIGSEGV, &action, &beforeSegv);
+        sigaction(SIGFPE, &action, &beforeFpe);
+    }
+
+    static void explainExit(int status, void*) {
+        if (runningKernel != nullptr && status != 0)
+            static_cast<Worker*>(runningKernel)->reportExit(status);
     }
 
     static void handle(int number, siginfo_t* info, void* context) {

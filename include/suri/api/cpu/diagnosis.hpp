@@ -128,6 +128,25 @@ inline std::string describeSuspects(CpuLaunch const& launch, Fiber const& stoppe
                  describeIndex(launch, fiber.block->rank, launch.config.blocks)});
 }
 
+/// `fiber.rank` is at least the first of the fiber's loop, and nearly always the thread that runs.
+[[gnu::cold]] inline void printSpin(CpuLaunch const& launch, Fiber const& fiber) {
+    bool const last = static_cast<int>(fiber.rank) + 1 == static_cast<int>(fiber.end);
+    std::fputs(join({"suri: in ", launch.function.name, " on ", launch.function.device->name, ", ",
+                     describeThread(launch, fiber), last ? "" : ", or one after it,",
+                     " seems to spin on a plain or volatile variable. On the CPU that keeps other threads from "
+                     "running. Read it with suri::atomicLoad, which lets them.\n"})
+                   .c_str(),
+               stderr);
+}
+
+[[gnu::cold]] inline void printExit(CpuLaunch const& launch, int status) {
+    std::fputs(
+        join({"suri: ", launch.function.name, " called exit(", status, ") on ", launch.function.device->name, ".",
+              status == 1 ? " Under nvcc a __device__ function does that on the CPU: mark it SURI_FN." : "", "\n"})
+            .c_str(),
+        stderr);
+}
+
 /// What a signal said of a kernel's thread.
 struct Crash {
     Fiber const* fiber = nullptr;
@@ -147,6 +166,10 @@ struct Crash {
         return launch.fail(ErrorKind::kernelFault, {who, " overflowed its stack of ", kib,
                                                     " KiB. Set SURI_STACK to more, as in SURI_STACK=", kib * 4, "K."});
     }
+    if (launch.function.device->simulated && isShielded(address))
+        return launch.fail(ErrorKind::kernelFault,
+                           {who, " touched host memory, which a GPU cannot reach, through a pointer or view in a "
+                                 "struct or lambda. Use queue.upload or suri::allocPinned, and keep that buffer."});
     char digits[32];
     std::snprintf(digits, sizeof digits, "0x%lx", reinterpret_cast<unsigned long>(address));
     launch.fail(ErrorKind::kernelFault,

@@ -2,9 +2,11 @@
 
 #include <suri/api/cpu/fiber.hpp>
 #include <suri/api/cpu/sanitizers.hpp>
+#include <suri/kernel/operations.hpp>
 #include <suri/support/environment.hpp>
+#include <suri/support/mutex.hpp>
+#include <suri/support/process_state.hpp>
 
-#include <mutex>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -17,9 +19,13 @@ public:
     static constexpr std::size_t guardBytes = std::size_t{512} * 1024;
 
     /// It is never destroyed, since a launch may come from the destructor of a global.
-    static FiberPool& get() {
-        static auto* const pool = new FiberPool;
-        return *pool;
+    static FiberPool& get() { return singleton<FiberPool>(); }
+
+    FiberPool() {
+        Index const bytes = environmentNumber("SURI_STACK", {pageBytes, Index{1} << 30}, Index{256} * 1024, parseBytes);
+        stackBytes_ = static_cast<std::size_t>(roundUp(bytes, pageBytes));
+        // An odd number of pages from one stack to the next spreads them over the sets of the TLB.
+        mappedBytes_ = stackBytes_ + static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
     }
 
     std::size_t stackBytes() const { return stackBytes_; }
@@ -46,15 +52,19 @@ public:
         spare_.append(list);
     }
 
+    /// How many of `wanted` fibers a stream may keep to itself, in place of the `kept` that it has. See
+    /// `maxResidentCpuThreads` for ThreadSanitizer's limit.
+    int allowKeeping(int wanted, int kept) {
+        constexpr int mostForOne = 520; // Enough for blocks of 256.
+        constexpr int mostForAll = 3 * mostForOne;
+        int const others = kept_.fetch_sub(kept, std::memory_order_relaxed) - kept;
+        int const allowed = suri::clamp(suri::min(wanted, mostForAll - others), 0, mostForOne);
+        kept_.fetch_add(allowed, std::memory_order_relaxed);
+        return allowed;
+    }
+
 private:
     static constexpr Index pageBytes = 65536; // The largest that Linux uses.
-
-    FiberPool() {
-        Index const bytes = environmentNumber("SURI_STACK", {pageBytes, Index{1} << 30}, Index{256} * 1024, parseBytes);
-        stackBytes_ = static_cast<std::size_t>(roundUp(bytes, pageBytes));
-        // An odd number of pages from one stack to the next spreads them over the sets of the TLB.
-        mappedBytes_ = stackBytes_ + static_cast<std::size_t>(sysconf(_SC_PAGESIZE));
-    }
 
     Fiber* create() {
         void* mapping = mmap(nullptr, guardBytes + mappedBytes_, PROT_NONE,
@@ -81,11 +91,12 @@ private:
         delete fiber;
     }
 
-    std::mutex mutex_;
+    Mutex mutex_;
     FiberList spare_;
     std::size_t stackBytes_ = 0;
     std::size_t mappedBytes_ = 0;
     int stagger_ = 0;
+    std::atomic<int> kept_{0};
 };
 
 } // namespace suri::detail

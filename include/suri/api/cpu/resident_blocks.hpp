@@ -2,7 +2,7 @@
 #pragma once
 
 #include <suri/api/cpu/cpu_launch.hpp>
-#include <suri/api/cpu/fiber_pool.hpp>
+#include <suri/api/cpu/fiber_cache.hpp>
 #include <suri/api/cpu/schedule.hpp>
 
 #include <list>
@@ -12,13 +12,7 @@ namespace suri::detail {
 
 /// What a host thread keeps from one launch to the next, so that a launch without barriers allocates nothing.
 struct WorkerCache {
-    WorkerCache() = default;
-    WorkerCache(WorkerCache const&) = delete;
-    WorkerCache& operator=(WorkerCache const&) = delete;
-    ~WorkerCache() { pool.giveBack(fibers); }
-
-    FiberPool& pool = FiberPool::get(); ///< Asked for here, so that a bad SURI_STACK is reported when a queue is made.
-    FiberList fibers;
+    FiberCache fibers;
     std::list<ResidentBlock> block; ///< One at most.
 };
 
@@ -87,6 +81,8 @@ private:
             if (launch_.function.device->simulated)
                 poison(block.shared[area].data(), launch_.sharedNeeds[area].bytes);
         }
+        if (auto* const construct = launch_.function.kernel->constructShared)
+            construct(block.shared[launch_.sharedAreas - 1].data());
         if (schedule_) {
             for (int thread = 0; thread < launch_.threads; ++thread)
                 block.order[thread] = static_cast<short>(thread);

@@ -4,7 +4,7 @@
 // of them, so whatever writes it runs between `enterScheduler` and the next switch, unobserved.
 #pragma once
 
-#include <suri/api/cpu/fiber_pool.hpp>
+#include <suri/api/cpu/fiber_cache.hpp>
 #include <suri/api/cpu/scheduler.hpp>
 
 #include <utility>
@@ -26,9 +26,7 @@ class Switcher : public Scheduler {
 protected:
     using Transfer = boost::context::detail::transfer_t;
 
-    /// `spare` holds fibers from earlier launches, and gets one back at the end.
-    Switcher(CpuGrid const& grid, FiberPool& pool, FiberList& spare)
-        : Scheduler{grid, &home_}, pool_{pool}, spare_{spare} {
+    Switcher(CpuGrid const& grid, FiberCache& fibers) : Scheduler{grid, &home_}, cache_{fibers} {
         if (underTsan())
             home_.tsanState = weak::currentFiber();
     }
@@ -40,9 +38,7 @@ protected:
 
     /// A fiber that starts in `entry`, which must call `resumed` first.
     Fiber* launchFiber(void (*entry)(Transfer)) {
-        if (spare_.empty())
-            pool_.take(spare_);
-        Fiber* fiber = spare_.pop();
+        Fiber* fiber = cache_.take();
         fiber->nextInUse = inUse_;
         inUse_ = fiber;
         std::size_t const bytes = fiber->stackBytes - static_cast<std::size_t>(fiber->stagger);
@@ -108,12 +104,10 @@ private:
 
     void giveFibersBack() {
         FiberList used;
-        for (Fiber* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse)
+        int count = 0;
+        for (Fiber* fiber = inUse_; fiber != nullptr; fiber = fiber->nextInUse, ++count)
             used.push(fiber);
-        used.append(spare_);
-        if (!sanitized_ && !used.empty())
-            spare_.push(used.pop());
-        pool_.giveBack(used);
+        cache_.giveBack(used, count);
     }
 
     /// Orders the work of all fibers before what follows. Rewinding their calls lets the next launch use them again:
@@ -150,8 +144,7 @@ private:
     char startToken_ = 0;
     char endToken_ = 0;
     Fiber* inUse_ = nullptr;
-    FiberPool& pool_;
-    FiberList& spare_;
+    FiberCache& cache_;
     Fiber home_;
 };
 

@@ -3,10 +3,11 @@
 #pragma once
 
 #include <suri/api/cpu/crash_handler.hpp>
+#include <suri/api/cpu/spin_watch.hpp>
+#include <suri/support/mutex.hpp>
 
 #include <atomic>
 #include <cstdint>
-#include <mutex>
 #include <pthread.h>
 
 namespace suri::detail {
@@ -14,10 +15,7 @@ namespace suri::detail {
 class ThreadPool {
 public:
     /// It is never destroyed, since a launch may come from the destructor of a global.
-    static ThreadPool& get() {
-        static auto* const pool = new ThreadPool;
-        return *pool;
-    }
+    static ThreadPool& get() { return singleton<ThreadPool>(); }
 
     /// The launching thread and the helpers: SURI_THREADS, or else the cores that the process may use.
     int size() const { return size_; }
@@ -46,6 +44,7 @@ public:
 private:
     static void work(CpuLaunch& launch, WorkerCache& cache) {
         CrashHandler::guardThisThread();
+        SpinWatch::watchThisThread();
         Worker{launch, cache}.run();
     }
 
@@ -76,7 +75,9 @@ private:
                 std::uintptr_t launch = mailbox_;
                 if (launch == idle || !mailbox_.compare_exchange_strong(launch, launch | begun))
                     continue;
-                work(*reinterpret_cast<CpuLaunch*>(launch), cache); // NOLINT(performance-no-int-to-ptr)
+                auto& taken = *reinterpret_cast<CpuLaunch*>(launch); // NOLINT(performance-no-int-to-ptr)
+                fesetmode(&taken.floatingPointMode);
+                work(taken, cache);
                 mailbox_ = idle;
                 signal_.notify();
             }
@@ -91,11 +92,6 @@ private:
         Signal signal_;
     };
 
-    ThreadPool() : size_{static_cast<int>(environmentNumber("SURI_THREADS", {1, 4096}, usableCores()))} {
-        // The child of a fork has none of the threads, and starts its own.
-        pthread_atfork(nullptr, nullptr, [] { get().started_ = notStarted; });
-    }
-
     static int usableCores() {
         cpu_set_t cores;
         if (sched_getaffinity(0, sizeof cores, &cores) == 0)
@@ -105,10 +101,11 @@ private:
 
     /// Returns how many there are: fewer than asked for, if the system allows no more threads.
     int startHelpers() {
-        if (int const started = started_; started != notStarted)
-            return started;
+        // The child of a fork has none of the threads, and starts its own.
+        if (startedIn_ == ForkState::process())
+            return started_;
         std::lock_guard const lock{mutex_};
-        if (started_ != notStarted)
+        if (startedIn_ == ForkState::process())
             return started_;
         helpers_ = new Helper[static_cast<std::size_t>(size_ - 1)];
         auto const serve = [](void* helper) -> void* { static_cast<Helper*>(helper)->serve(); };
@@ -117,15 +114,15 @@ private:
              ++count)
             pthread_detach(thread);
         started_ = count;
+        startedIn_ = ForkState::process();
         return count;
     }
 
-    static constexpr int notStarted = -1;
-
-    int const size_;
+    int const size_ = static_cast<int>(environmentNumber("SURI_THREADS", {1, 4096}, usableCores()));
     Helper* helpers_ = nullptr;
-    std::atomic<int> started_{notStarted};
-    std::mutex mutex_;
+    int started_ = 0;
+    std::atomic<pid_t> startedIn_{0};
+    Mutex mutex_;
 };
 
 } // namespace suri::detail

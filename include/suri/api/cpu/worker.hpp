@@ -16,7 +16,7 @@ namespace suri::detail {
 class Worker final : public Switcher {
 public:
     Worker(CpuLaunch& launch, WorkerCache& cache)
-        : Switcher{launch, cache.pool, cache.fibers}, launch_{launch}, threads_{launch.threads}, blocks_{launch, cache},
+        : Switcher{launch, cache.fibers}, launch_{launch}, threads_{launch.threads}, blocks_{launch, cache},
           schedule_{blocks_.schedule()}, fibersBeforeReuse_{underTsan() ? suri::max(2 * threads_ + 1, 65) : 0} {}
 
     /// Runs blocks until none is left for this worker, or the launch has failed.
@@ -47,12 +47,27 @@ public:
         switchTo(home());
     }
 
+    /// It stays the same while the same threads run.
+    Index place() const {
+        Fiber const& self = fiber();
+        return self.block == nullptr ? -1 : self.block->rank * maxBlockThreads + static_cast<int>(self.first);
+    }
+
+    /// From the handler of a signal. A launch's only thread keeps no other from running.
+    void reportSpin() {
+        if (fiber().block != nullptr && launch_.blocks * threads_ > 1)
+            printSpin(launch_, fiber());
+    }
+
+    void reportExit(int status) const { printExit(launch_, status); }
+
 private:
     /// Rounds in which every thread only spun, before another block is let in for them to hear from.
     static constexpr int roundsBeforeAdmitting = 16;
 
     void setRunning(RunningKernel* worker) const {
         runningKernel = worker;
+        insideQueuedWork = worker != nullptr;
         launch_.function.kernel->setRunning(worker);
     }
 
@@ -251,7 +266,7 @@ private:
     Fiber* assign(Fiber* fiber, int first, int count) {
         filling_->started += count;
         fiber->block = filling_;
-        fiber->first = Rank{first};
+        fiber->first = fiber->rank = Rank{first};
         fiber->end = Rank{first + count};
         return fiber;
     }

@@ -13,6 +13,7 @@ struct Cuda {
         "Compile that file with nvcc, as suri_add_executable does for SURI_BACKEND=cuda.";
     static constexpr Index maxParameterBytes = CUDART_VERSION >= 12010 ? 32764 : 4096;
     static constexpr bool hasDefaultStream = true;
+    static constexpr bool ordersReplays = true;
 
     using Result = cudaError_t;
     using Context = CUctx_st*;
@@ -56,7 +57,9 @@ struct Cuda {
     static Result getContext(Context& context) { return driver().getContext(&context); }
     static Result setContext(Context context) { return driver().setContext(context); }
 
-    static Result createStream(Stream& stream) { return cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking); }
+    static Result createStream(DeviceProperties const&, Stream& stream) {
+        return cudaStreamCreateWithFlags(&stream, cudaStreamNonBlocking);
+    }
     static Result destroyStream(Stream stream) { return cudaStreamDestroy(stream); }
     static Result waitForStream(Stream stream) { return cudaStreamSynchronize(stream); }
     static Result streamWaitForEvent(Stream stream, Event event) { return cudaStreamWaitEvent(stream, event, 0); }
@@ -69,10 +72,7 @@ struct Cuda {
     }
 
     static Result call(Stream stream, detail::HostCall* call) {
-        auto const run = [](void* data) {
-            static_cast<detail::HostCall*>(data)->run(static_cast<detail::HostCall*>(data));
-        };
-        return cudaLaunchHostFunc(stream, run, call);
+        return cudaLaunchHostFunc(stream, detail::runHostCall, call);
     }
 
     static Result createEvent(Event& event, bool timed) {
@@ -159,6 +159,41 @@ struct Cuda {
     static Result launchGraph(Graph graph, Stream stream) { return cudaGraphLaunch(graph, stream); }
     static Result destroyGraph(Graph graph) { return cudaGraphExecDestroy(graph); }
 
+    static bool canCapture(Stream stream) { return !detail::isLegacyStream(stream); }
+
+    static Result captureOf(Stream stream, Index& capture) {
+        cudaStreamCaptureStatus state = cudaStreamCaptureStatusNone;
+        unsigned long long id = 0;
+        Result const status = driver().captureInfo(stream, &state, &id, nullptr, nullptr, nullptr);
+        if (status == cudaErrorStreamCaptureImplicit || state == cudaStreamCaptureStatusInvalidated)
+            capture = detail::unusableCapture;
+        else if (state == cudaStreamCaptureStatusActive)
+            capture = static_cast<Index>(id) + 1;
+        return status;
+    }
+
+    static Result callAfterGraph(Stream stream, detail::HostCall* call) {
+        cudaStreamCaptureStatus state = cudaStreamCaptureStatusNone;
+        cudaGraph_t graph = nullptr;
+        cudaUserObject_t object = nullptr;
+        Result status = driver().captureInfo(stream, &state, nullptr, &graph, nullptr, nullptr);
+        if (!failed(status) && state != cudaStreamCaptureStatusActive)
+            status = cudaErrorStreamCaptureInvalidated;
+        if (!failed(status))
+            status = cudaUserObjectCreate(&object, call, detail::runHostCall, 1, cudaUserObjectNoDestructorSync);
+        return failed(status) ? status : cudaGraphRetainUserObject(graph, object, 1, cudaGraphUserObjectMove);
+    }
+
+    static Result swapCaptureMode(int& mode) { return driver().swapCaptureMode(&mode); }
+    static Result waitForDevice() { return cudaDeviceSynchronize(); }
+
+    static Result reaches(void const* memory, bool& reached) {
+        cudaPointerAttributes attributes{};
+        Result const status = cudaPointerGetAttributes(&attributes, memory);
+        reached = !failed(status) && attributes.type != cudaMemoryTypeUnregistered;
+        return status;
+    }
+
     static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {
         auto const& place = *static_cast<detail::SymbolInModule<decltype(cudaGetFuncBySymbol)> const*>(entry);
@@ -236,7 +271,7 @@ private:
     }
 };
 
-static_assert(detail::Api<Cuda>);
+static_assert(detail::Api<Cuda> && detail::SharingStreams<Cuda>);
 
 #if !defined(SURI_DETAIL_HEADER_ONLY) && (defined(SURI_DETAIL_RUNTIME_HAS_CUDA) || !defined(SURI_DETAIL_HOST_PASS))
 extern template detail::ApiTable const& detail::apiTable<Cuda>();

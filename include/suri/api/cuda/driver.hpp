@@ -43,6 +43,9 @@ struct CudaDriver {
     Result (*setAttribute)(cudaFunction_t, Attribute, int) = nullptr;
     Result (*occupancy)(int*, cudaFunction_t, int, size_t) = nullptr;
     Result (*launch)(LaunchConfig const*, cudaFunction_t, void**, void**) = nullptr;
+    Result (*captureInfo)(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*, cudaGraph_t*, void*,
+                          void*) = nullptr;
+    Result (*swapCaptureMode)(int*) = nullptr;
     Result (*loadModule)(void**, void const*) = nullptr;
     Result (*unloadModule)(void*) = nullptr;
     Result (*findFunction)(cudaFunction_t*, void*, char const*) = nullptr;
@@ -65,6 +68,8 @@ private:
         find("cuFuncSetAttribute", setAttribute);
         find("cuOccupancyMaxActiveBlocksPerMultiprocessor", occupancy);
         find("cuLaunchKernelEx", launch);
+        find("cuStreamGetCaptureInfo", captureInfo);
+        find("cuThreadExchangeStreamCaptureMode", swapCaptureMode);
         find("cuModuleLoadData", loadModule);
         find("cuModuleUnload", unloadModule);
         find("cuModuleGetFunction", findFunction);

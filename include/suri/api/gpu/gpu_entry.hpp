@@ -8,7 +8,19 @@ namespace suri::detail {
 
 template <class Kernel, class TConfig, class... Args>
 struct GpuEntryPoint {
-    using Accessor = Acc<GpuThread<Kernel, TConfig>>;
+    using Thread = GpuThread<Kernel, TConfig, Args...>;
+    using Accessor = Acc<Thread>;
+
+#if defined(SURI_DETAIL_NVIDIA_COMPILER)
+    static constexpr bool hiddenFromHost = true;
+
+    /// nvcc hides a kernel's code from the host's compiler, which must instantiate it to leave the notes of its usage.
+    /// Naming this function has it do so. It still cannot see into `__device__` functions.
+    SURI_DETAIL_EITHER_SIDE
+    SURI_FN static void showToHost(Kernel const& kernel, Accessor const& acc, Args const&... args) {
+        kernel(acc, args...);
+    }
+#endif
 
     static void const* address() {
         if constexpr (Named<Kernel>)

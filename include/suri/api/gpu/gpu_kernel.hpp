@@ -10,8 +10,14 @@ namespace detail {
 /// The body that `gpuKernel` and the named entry points share.
 template <class Kernel, class TConfig, class... Args>
 __device__ SURI_DETAIL_INLINE void runGpuThread(Kernel const& kernel, TConfig const& config, Args const&... args) {
-    GpuThread<Kernel, TConfig> const thread{config};
-    Acc<GpuThread<Kernel, TConfig>> const acc{thread};
+    using Thread = GpuThread<Kernel, TConfig, Args...>;
+    Thread const thread{config};
+    if constexpr (InitializesShared<Kernel>) {
+        if (thread.threadRank() == 0)
+            constructShared<Kernel>(thread.shared());
+        Thread::Lanes::syncBlock();
+    }
+    Acc<Thread> const acc{thread};
     kernel(acc, args...);
 }
 

@@ -12,7 +12,8 @@
 
 namespace suri::detail {
 
-template <class TKernel, class TConfig>
+/// `Args` keep the usage of a kernel's overloads apart.
+template <class TKernel, class TConfig, class... Args>
 class GpuThread {
 public:
     using Kernel = TKernel;
@@ -67,9 +68,12 @@ public:
     }
 
     template <Level level>
-    __device__ SURI_DETAIL_INLINE static auto walk(Index extent, Index member, Index members) {
-        constexpr bool constantMembers = level == Level::warp ? fullWarps : HasBlock<Kernel>;
-        return Conditional<level == Level::grid, GridWalk, TileWalk<constantMembers>>{extent, member, members};
+    using Walk =
+        Conditional<level == Level::grid, GridWalk, TileWalk<level == Level::warp ? fullWarps : HasBlock<Kernel>>>;
+
+    template <Level level>
+    __device__ SURI_DETAIL_INLINE static Walk<level> walk(Index extent, Index member, Index members) {
+        return {extent, member, members};
     }
 
     /// Which of the two sets of slots the next collective uses.

@@ -61,15 +61,18 @@ struct Hip {
     static Result getContext(Context& context) { return hipGetDevice(&context); }
     static Result setContext(Context context) { return hipSetDevice(context); }
 
-    static Result createStream(Stream& stream) { return hipStreamCreateWithFlags(&stream, hipStreamNonBlocking); }
+    static Result createStream(DeviceProperties const&, Stream& stream) {
+        return hipStreamCreateWithFlags(&stream, hipStreamNonBlocking);
+    }
     static Result destroyStream(Stream stream) { return hipStreamDestroy(stream); }
     static Result waitForStream(Stream stream) { return hipStreamSynchronize(stream); }
     static Result streamWaitForEvent(Stream stream, Event event) { return hipStreamWaitEvent(stream, event, 0); }
 
     /// HIP 5.2 declares hipLaunchHostFunc and does not export it.
     static Result call(Stream stream, detail::HostCall* call) {
-        auto const run = [](Stream, Result, void* data) {
-            static_cast<detail::HostCall*>(data)->run(static_cast<detail::HostCall*>(data));
+        auto const run = [](Stream, Result earlier, void* data) {
+            if (!failed(earlier))
+                detail::runHostCall(data);
         };
         return hipStreamAddCallback(stream, run, call, 0);
     }
@@ -162,6 +165,54 @@ struct Hip {
     static Result launchGraph(Graph graph, Stream stream) { return hipGraphLaunch(graph, stream); }
     static Result destroyGraph(Graph graph) { return hipGraphExecDestroy(graph); }
 
+    static bool canCapture(Stream stream) { return !detail::isLegacyStream(stream); }
+
+    static Result captureOf(Stream stream, Index& capture) {
+        hipStreamCaptureStatus state = hipStreamCaptureStatusNone;
+        unsigned long long id = 0;
+        Result const status = canCapture(stream) ? hipStreamGetCaptureInfo(stream, &state, &id) : hipSuccess;
+        if (state != hipStreamCaptureStatusNone)
+            capture = state == hipStreamCaptureStatusActive ? static_cast<Index>(id) + 1 : detail::unusableCapture;
+        return status;
+    }
+
+    /// HIP 5.2 cannot tell when a graph has gone, so there the call is never made.
+    static Result callAfterGraph([[maybe_unused]] Stream stream, [[maybe_unused]] detail::HostCall* call) {
+#if HIP_VERSION >= 50300000
+        hipStreamCaptureStatus state = hipStreamCaptureStatusNone;
+        unsigned long long id = 0;
+        hipGraph_t graph = nullptr;
+        hipUserObject_t object = nullptr;
+        Result status = hipStreamGetCaptureInfo_v2(stream, &state, &id, &graph, nullptr, nullptr);
+        if (!failed(status))
+            status = hipUserObjectCreate(&object, call, detail::runHostCall, 1, hipUserObjectNoDestructorSync);
+        return failed(status) ? status : hipGraphRetainUserObject(graph, object, 1, hipGraphUserObjectMove);
+#else
+        return hipSuccess;
+#endif
+    }
+
+    static Result swapCaptureMode(int& mode) {
+        auto native = static_cast<hipStreamCaptureMode>(mode);
+#if defined(__HIP_PLATFORM_NVIDIA__)
+        Result const status = hipCUDAErrorTohipError(cudaThreadExchangeStreamCaptureMode(&native));
+#else
+        Result const status = hipThreadExchangeStreamCaptureMode(&native);
+#endif
+        mode = static_cast<int>(native);
+        return status;
+    }
+
+    static Result waitForDevice() { return hipDeviceSynchronize(); }
+
+    /// For memory that it does not know, HIP 5 fails and HIP 6 gives no pointer for the device.
+    static Result reaches(void const* memory, bool& reached) {
+        hipPointerAttribute_t attributes{};
+        Result const status = hipPointerGetAttributes(&attributes, memory);
+        reached = !failed(status) && attributes.devicePointer != nullptr;
+        return status;
+    }
+
     static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {
         hipFuncAttributes native{};
@@ -247,7 +298,7 @@ private:
     }
 };
 
-static_assert(detail::Api<Hip>);
+static_assert(detail::Api<Hip> && detail::SharingStreams<Hip>);
 
 #if !defined(SURI_DETAIL_HEADER_ONLY) && (defined(SURI_DETAIL_RUNTIME_HAS_HIP) || !defined(SURI_DETAIL_HOST_PASS))
 extern template detail::ApiTable const& detail::apiTable<Hip>();

@@ -43,7 +43,7 @@ struct OpenCl {
     static Result getContext(Context& context) { return give(context, detail::currentOpenClDevice); }
     static Result setContext(Context context) { return give(detail::currentOpenClDevice, context); }
 
-    static Result createStream(Stream& stream) {
+    static Result createStream(DeviceProperties const&, Stream& stream) {
         cl_int code = CL_SUCCESS;
         stream = cl().clCreateCommandQueue(device().context, device().id, CL_QUEUE_PROFILING_ENABLE, &code);
         return detail::openClProblem(code);

@@ -28,13 +28,13 @@ struct RunTimeEntry {
 
 #if defined(__CUDACC_RTC__)
     using TConfig = ConfigOf<Cuda, Kernel, rank, Args...>;
-    using Accessor = Acc<GpuThread<Kernel, TConfig>>;
+    using Accessor = Acc<GpuThread<Kernel, TConfig, Args...>>;
 #elif defined(__HIPCC_RTC__)
     using TConfig = ConfigOf<Hip, Kernel, rank, Args...>;
-    using Accessor = Acc<GpuThread<Kernel, TConfig>>;
+    using Accessor = Acc<GpuThread<Kernel, TConfig, Args...>>;
 #else
     using TConfig = ConfigOf<Cpu, Kernel, rank, Args...>;
-    using Accessor = Acc<CpuThread<Kernel, TConfig>>;
+    using Accessor = Acc<CpuThread<Kernel, TConfig, Args...>>;
 #endif
 
     // A user's compile error lands here.
@@ -55,7 +55,7 @@ struct RunTimeEntry {
     }
 
     static constexpr EntryFacts facts() {
-        EntryFacts result{kernelTraitsOf<Kernel, rank, TArrays>()};
+        EntryFacts result{kernelTraitsOf<Kernel, rank, Args...>()};
         if constexpr (named)
             for (unsigned i = 0; i + 1 < sizeof result.name && KernelName<Kernel>::text[i] != 0; ++i)
                 result.name[i] = KernelName<Kernel>::text[i];

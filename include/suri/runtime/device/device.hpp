@@ -39,7 +39,7 @@ ApiTable const& apiOf(DeviceState const& device);
 int indexOf(DeviceState const& device);
 DeviceProperties const* propertiesOf(DeviceState const& device);
 
-/// Of a queue, event, graph or allocation. Null gives null.
+/// Of a queue, event or graph. Null gives null.
 DeviceState* deviceOf(RefCounted const* resource);
 
 /// The APIs that a file can launch on, when it has a queue of `TApi`. See api/file_apis.hpp.

@@ -2,6 +2,7 @@
 
 #include <suri/plan/target.hpp>
 #include <suri/runtime/device/device_state.hpp>
+#include <suri/support/mutex.hpp>
 
 #include <vector>
 
@@ -67,7 +68,7 @@ private:
         return {};
     }
 
-    std::mutex mutex_;
+    Mutex mutex_;
     std::vector<DeviceState*> simulated_;
 };
 

@@ -3,8 +3,7 @@
 
 #include <suri/api/api_table.hpp>
 #include <suri/runtime/ref_counted.hpp>
-
-#include <mutex>
+#include <suri/support/mutex.hpp>
 
 namespace suri::detail {
 
@@ -17,6 +16,15 @@ public:
     ApiTable const& api;
     int const index;
     DeviceProperties const properties;
+
+    std::atomic<int> captures{0};                  ///< Suri's own that are under way.
+    std::atomic<int> orphanedErrors{0};            ///< That no wait has thrown, and whose queues have gone.
+    mutable std::atomic<bool> faultIsKnown{false}; ///< Whether the user has been told of the vendor's lasting fault.
+
+    void noteThrown(Error const& error) const {
+        if (error.kind() == ErrorKind::kernelFault)
+            faultIsKnown = true;
+    }
 
     /// Throws "cannot `action` on this device", with the vendor's reason, if a call failed.
     void check(Problem const& problem, char const* action) const {
@@ -47,6 +55,7 @@ public:
 
 private:
     [[noreturn, gnu::cold, gnu::noinline]] void fail(Error const& reason, char const* action) const {
+        noteThrown(reason);
         throw within({"cannot ", action, " on ", properties.name}, reason);
     }
 
@@ -62,7 +71,7 @@ private:
             atExit([](int, void* device) { static_cast<DeviceState*>(device)->unloaded_ = true; }, this);
     }
 
-    std::mutex mutex_;
+    Mutex mutex_;
     std::atomic<bool> opened_{false};
     std::atomic<bool> unloaded_{false};
     bool pooled_ = false;
@@ -70,38 +79,51 @@ private:
     Handle pool_ = nullptr;
 };
 
+/// What a scope is for. While other code captures any stream in the vendor's global mode, allocations, queries and
+/// waits fail and break that capture, unless the calling thread has asked for the relaxed mode.
+enum class Calls : bool { launchOnly, any };
+
 /// Makes a device current, and at its end puts back whatever the caller had.
 class DeviceScope {
 public:
-    explicit DeviceScope(DeviceState& device) { enter(device); }
+    explicit DeviceScope(DeviceState& device, Calls calls = Calls::any) { enter(device, calls); }
     DeviceScope(DeviceScope const&) = delete;
     DeviceScope& operator=(DeviceScope const&) = delete;
 
     ~DeviceScope() {
-        if (changed_ != nullptr) [[unlikely]]
+        if (changed_ != nullptr || relaxed_ != nullptr)
             restore();
     }
 
 protected:
     DeviceScope() = default;
 
-    [[gnu::noinline]] void enter(DeviceState& device) {
-        if (insideHostFunction) [[unlikely]]
+    [[gnu::noinline]] void enter(DeviceState& device, Calls calls) {
+        if (insideQueuedWork) [[unlikely]]
             refuse(ErrorKind::invalidArgument,
-                   {"a host function cannot use a queue or an event, since its own queue waits for it."});
+                   {"a kernel or a host function cannot use a queue or an event, since its own queue waits for it."});
         Handle wanted = device.context();
         device.check(device.api.getContext(previous_), "find the current device");
-        if (previous_ == wanted) [[likely]]
-            return;
-        device.check(device.api.setContext(wanted), "make the device current");
-        changed_ = &device.api;
+        if (previous_ != wanted) [[unlikely]] {
+            device.check(device.api.setContext(wanted), "make the device current");
+            changed_ = &device.api;
+        }
+        if (calls == Calls::any && device.api.has.sharingStreams && !device.api.swapCaptureMode(captureMode_))
+            relaxed_ = &device.api;
     }
 
 private:
-    [[gnu::noinline]] void restore() { changed_->setContext(previous_); }
+    [[gnu::noinline]] void restore() {
+        if (relaxed_ != nullptr)
+            relaxed_->swapCaptureMode(captureMode_);
+        if (changed_ != nullptr)
+            changed_->setContext(previous_);
+    }
 
     ApiTable const* changed_ = nullptr;
+    ApiTable const* relaxed_ = nullptr;
     Handle previous_ = nullptr;
+    int captureMode_ = relaxedCaptureMode;
 };
 
 /// The same for clean-up, where nobody can be told of a failure. It is false if the device cannot be used.
@@ -110,7 +132,7 @@ public:
     [[gnu::noinline]] explicit CleanUpScope(DeviceState& device) noexcept {
         try {
             if (!device.unloaded()) {
-                enter(device);
+                enter(device, Calls::any);
                 entered_ = true;
             }
         } catch (...) {

@@ -1,9 +1,10 @@
 // What a launch's arguments become, and the compile errors for those that cannot be passed.
 #pragma once
 
+#include <suri/kernel/kernel_traits.hpp>
 #include <suri/kernel/signature.hpp>
 #include <suri/plan/work_div.hpp>
-#include <suri/runtime/memory/buffer.hpp>
+#include <suri/runtime/launch/argument_info.hpp>
 
 namespace suri::detail {
 
@@ -13,11 +14,13 @@ T* plainPointer(T* pointer) {
     return pointer;
 }
 
-/// A buffer as its view, an array as a pointer, anything else as it is.
+/// A buffer as its view, an array as a marked pointer, anything else as it is.
 template <class T>
 decltype(auto) operandOf(T& argument) {
     if constexpr (isBuffer<std::remove_const_t<T>>)
         return argument.view();
+    else if constexpr (std::is_array_v<T>)
+        return ArrayOperand<std::remove_extent_t<T>>{argument};
     else if constexpr (!std::is_function_v<T> && requires { plainPointer(argument); })
         return plainPointer(argument);
     else
@@ -31,6 +34,9 @@ template <class Operand>
 struct Parameter : Identity<Operand> {};
 template <class TApi, class T, int N>
 struct Parameter<BufferView<TApi, T, N>> : Identity<View<T, N>> {};
+
+template <class T>
+struct Parameter<ArrayOperand<T>> : Identity<T*> {};
 
 /// What the kernel receives.
 template <class Operand>
@@ -115,13 +121,6 @@ struct Signature<Kernel, Accessor, std::integer_sequence<int, positions...>, Par
         }
     }
 };
-
-template <class... Ts>
-constexpr Index parameterBytes() {
-    Index bytes = 0;
-    ((bytes = roundUp(bytes, alignof(Ts)) + Index{sizeof(Ts)}), ...);
-    return bytes;
-}
 
 template <bool quiet, class Kernel, class TDivision>
 constexpr bool validOptions() {

@@ -16,6 +16,7 @@ struct CompiledKernel {
     std::string_view (*name)();
     std::string_view (*parameterList)();
     KernelTraits traits;
+    KernelUsage const* usage;
     LoadedKernel* loaded = nullptr; ///< The first of a list, with one for each device that it has met. It is atomic.
 };
 
@@ -44,11 +45,24 @@ template <class TApi, class Kernel, int rank, class... Params>
 struct Compiled {
     using Entry = EntryPoint<TApi, Kernel, ConfigOf<TApi, Kernel, rank, Params...>, Params...>;
 
-    static inline CompiledKernel kernel{TApi::name, Entry::address, nameOf<Kernel>, typeName<ParameterList<Params...>>,
-                                        kernelTraitsOf<Kernel, rank, ArraysOf<Kernel, rank, Params...>>()};
+    static constexpr bool hiddenFromHost = requires { requires Entry::hiddenFromHost; };
+
+    static constexpr KernelTraits traits() {
+        KernelTraits result = kernelTraitsOf<Kernel, rank, Params...>();
+        result.partlySeen = hiddenFromHost;
+        return result;
+    }
+
+    static inline CompiledKernel kernel{TApi::name,     Entry::address,
+                                        nameOf<Kernel>, typeName<ParameterList<Params...>>,
+                                        traits(),       &usageOf<typename Entry::Thread>};
     static inline Registration const registration{kernel};
 
+    /// Only `over` needs the kernel's usage, which takes nvcc some time.
+    template <bool withUsage>
     SURI_DETAIL_INLINE static CompiledKernel* get() {
+        if constexpr (withUsage && hiddenFromHost)
+            static_cast<void>(&Entry::showToHost);
         static_cast<void>(&registration);
         return &kernel;
     }

@@ -32,7 +32,9 @@ inline LoadedKernel* findLoaded(CompiledKernel& kernel, DeviceState const& devic
     if (Problem const problem =
             device.api.load(kernel.address(), label.name, device.properties, function.handle, function.attributes))
         failToLaunch(label, device, *problem);
-    auto* const loaded = new LoadedKernel{device, label, kernel.traits, function};
+    KernelTraits traits = kernel.traits;
+    traits.usage = *kernel.usage;
+    auto* const loaded = new LoadedKernel{device, label, traits, function};
     std::atomic_ref const first{kernel.loaded};
     loaded->next = first;
     while (!first.compare_exchange_weak(loaded->next, loaded)) {

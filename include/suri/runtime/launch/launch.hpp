@@ -5,6 +5,7 @@
 #include <suri/plan/plan.hpp>
 #include <suri/runtime/launch/arguments.hpp>
 #include <suri/runtime/launch/compiled_kernel.hpp>
+#include <suri/runtime/launch/narrowed.hpp>
 
 namespace suri::detail {
 
@@ -12,8 +13,8 @@ struct KernelArguments {
     /// As `TApi::launch` takes them. The runtime fills in the second, the Config.
     void const** parameters;
 
-    /// For each of the `count` arguments, its memory if it is a buffer's view.
-    Unowned<Allocation> const* buffers;
+    /// For the function object, and then for each of the `count` arguments.
+    ArgumentInfo const* infos;
     int count;
 
     // At most one of these gives the element counts of the kernel's dynamic shared arrays.
@@ -31,21 +32,32 @@ public:
     explicit KernelCall(Kernel const& kernel, Operands const&... operands)
         : parameters_{__builtin_addressof(kernel), nullptr,
                       __builtin_addressof(static_cast<ParameterOf<Operands> const&>(operands))...},
-          buffers_{detail::allocationOf(operands)...} {}
+          infos_{detail::infoOf(kernel), detail::infoOf(operands)...} {}
 
-    template <class... Apis>
+    template <class TDivision, class... Apis>
     static LoadedKernel& load(ApiList<Apis...>, DeviceState& device) {
-        return loadKernel(device, {Compiled<Apis, Kernel, rank, ParameterOf<Operands>...>::get()...});
+        return loadKernel(device, {CompiledFor<Apis>::template get<isOver<TDivision>>()...});
+    }
+
+    /// Throws if a number would change on its way into a parameter.
+    template <class First, class... Rest>
+    static void checkNumbers(ApiList<First, Rest...>, Operands const&... operands) {
+        if constexpr ((NumberLike<Operands> || ...))
+            detail::requireNumbersFit<Kernel>(TypeList<typename CompiledFor<First>::Entry::Accessor>{}, nameOf<Kernel>,
+                                              static_cast<ParameterOf<Operands> const&>(operands)...);
     }
 
     KernelArguments arguments() {
         if constexpr (HasDynamicShared<Kernel, rank, ParameterOf<Operands>...>)
-            return {parameters_, buffers_, sizeof...(Operands), countShared, nullptr};
+            return {parameters_, infos_, sizeof...(Operands), countShared, nullptr};
         else
-            return {parameters_, buffers_, sizeof...(Operands), nullptr, nullptr};
+            return {parameters_, infos_, sizeof...(Operands), nullptr, nullptr};
     }
 
 private:
+    template <class TApi>
+    using CompiledFor = Compiled<TApi, Kernel, rank, ParameterOf<Operands>...>;
+
     static void countShared(void const* const* parameters, Vec<3> const& threads, Index* counts) {
         auto const arrays = askKernel(parameters, threads, std::index_sequence_for<Operands...>{});
         for (int i = 0; i < suri::min(+Placements<RemoveCvref<decltype(arrays)>>::count, +maxSharedArrays); ++i)
@@ -59,13 +71,14 @@ private:
     }
 
     void const* parameters_[2 + sizeof...(Operands)];
-    Unowned<Allocation> buffers_[1 + sizeof...(Operands)];
+    ArgumentInfo infos_[1 + sizeof...(Operands)];
 };
 
 template <class Apis, class TDivision, class Kernel, class... Operands>
 void launchCall(QueueRef queue, TDivision const& division, Kernel const& kernel, Operands const&... operands) {
     KernelCall<Kernel, launchRankOf<Kernel, TDivision>, Operands...> call{kernel, operands...};
-    LoadedKernel& loaded = call.load(Apis{}, *deviceOf(queue.object));
+    call.checkNumbers(Apis{}, operands...);
+    LoadedKernel& loaded = call.template load<TDivision>(Apis{}, *deviceOf(queue.object));
     launchKernel(queue, loaded, detail::divisionOf(division), call.arguments());
 }
 
@@ -74,7 +87,8 @@ auto planCall(DeviceState& device, TDivision const& division, Kernel const& kern
     constexpr int rank = launchRankOf<Kernel, TDivision>;
     try {
         KernelCall<Kernel, rank, Operands...> call{kernel, operands...};
-        LoadedKernel& loaded = call.load(Apis{}, device);
+        call.checkNumbers(Apis{}, operands...);
+        LoadedKernel& loaded = call.template load<TDivision>(Apis{}, device);
         return detail::reshape<rank>(planKernel(loaded, detail::divisionOf(division), call.arguments()));
     } catch (Error const& error) {
         Plan<rank> unloaded;

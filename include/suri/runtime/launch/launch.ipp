@@ -2,7 +2,7 @@
 #pragma once
 
 #include <suri/runtime/launch/prepared_launch.hpp>
-#include <suri/runtime/queue/queue_state.hpp>
+#include <suri/runtime/queue/queue_call.hpp>
 
 namespace suri::detail {
 
@@ -15,7 +15,7 @@ namespace suri::detail {
 inline void retainResources(QueueState& queue, PreparedLaunch& launch, KernelArguments const& arguments) {
     if (launch.cooperative) {
         queue.requireFullCapture("a cooperative launch", ErrorKind::cooperativeLaunch);
-        Allocation& scratch = queue.scratch.forGrid(*queue.memoryStream);
+        Allocation& scratch = queue.scratch.forGrid(queue.device, queue.memoryStream);
         queue.use(scratch);
         launch.setGridScratch(scratch.data());
     }
@@ -25,9 +25,15 @@ inline void retainResources(QueueState& queue, PreparedLaunch& launch, KernelArg
         else if (!code->uses.contains(*queue.stream))
             code->uses.add(*queue.stream);
     }
-    for (int i = 0; i < arguments.count; ++i)
-        if (arguments.buffers[i])
-            queue.use(*arguments.buffers[i]);
+    for (int position = 0; position <= arguments.count; ++position) {
+        ArgumentInfo const& info = arguments.infos[position];
+        if (info.buffer)
+            queue.use(*Allocation::of(info.buffer));
+        else if (info.bytes > 0)
+            useMemoryIn(queue, info.address, info.bytes);
+        else if (info.address != nullptr)
+            useMemoryIn(queue, static_cast<void const*>(&info.address), wordBytes);
+    }
 }
 
 inline Problem submit(QueueState& queue, PreparedLaunch const& launch, LaunchConfig const& config, void** parameters) {
@@ -57,6 +63,7 @@ inline Problem submit(QueueState& queue, PreparedLaunch const& launch, LaunchCon
     Marker const marker{launch.name};
     if (!queue.timer)
         return submit(queue, launch, config, parameters);
+    DeviceScope const scope{queue.device};
     LaunchTimer& timer = *queue.timer;
     LoadedKernel& kernel = launch.kernel;
     if (kernel.stats == nullptr)
@@ -74,8 +81,8 @@ inline Problem submit(QueueState& queue, PreparedLaunch const& launch, LaunchCon
 
 SURI_DETAIL_RUNTIME void launchKernel(QueueRef handle, LoadedKernel& kernel, Division const& division,
                                       KernelArguments const& arguments) {
-    QueueState& queue = handle->current();
-    DeviceScope const scope{queue.device};
+    QueueCall const call{handle, Calls::launchOnly};
+    QueueState& queue = *call;
     PreparedLaunch launch{kernel, division, arguments};
 
     LaunchPlan const plan = launch.validate();
@@ -87,6 +94,9 @@ SURI_DETAIL_RUNTIME void launchKernel(QueueRef handle, LoadedKernel& kernel, Div
         return;
 
     retainResources(queue, launch, arguments);
+    std::optional<ShieldedArguments> shielded;
+    if (launch.device.simulated) [[unlikely]]
+        shielded.emplace(arguments);
     auto** const parameters = const_cast<void**>(arguments.parameters);
     Problem const result = queue.observed ? submitObserved(queue, launch, plan.config, parameters)
                                           : submit(queue, launch, plan.config, parameters);

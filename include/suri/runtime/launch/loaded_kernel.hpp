@@ -34,10 +34,9 @@ private:
 
 [[noreturn, gnu::cold, gnu::noinline]] inline void failToLaunch(KernelLabel const& label, DeviceState const& device,
                                                                 Error const& reason) {
+    device.noteThrown(reason);
     throw within({"cannot launch ", label.name, " on ", device.properties.name}, reason);
 }
-
-struct SerialCounter : std::atomic<Index> {};
 
 class LoadedKernel {
 public:
@@ -58,7 +57,7 @@ public:
     KernelAttributes attributes;
 
     /// Tells it from an earlier one at the same address.
-    Index const serial = ++singleton<SerialCounter>();
+    Index const serial = nextSerial();
 
     UnloadableCode* code = nullptr;           ///< Null for a kernel that came with the program.
     std::atomic<KernelStats*> stats{nullptr}; ///< In the report, once it has been launched.
@@ -77,6 +76,7 @@ public:
 
 private:
     [[gnu::cold, gnu::noinline]] int askOccupancy(Index threads, Index dynamicBytes) {
+        DeviceScope const scope{device};
         int blocks = 0;
         check(device.api.blocksPerMultiprocessor(function, static_cast<int>(threads), dynamicBytes, blocks));
         // A cooperative grid that does not fit hangs.

@@ -16,7 +16,7 @@ public:
         // more are. So one plan, for the most items, serves all.
         Index const items = division.extent[2];
         bool const anyCount = division.kind == Division::Kind::over && division.rank == 1 && kernel.rank == 1 &&
-                              items > 0 && !kernel.threadPerItem;
+                              items > 0 && !kernel.needsThreadPerItem();
         Division asked = division;
         asked.extent[2] = anyCount ? maxIndex : items;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <suri/runtime/launch/launch.hpp>
+#include <suri/runtime/launch/host_memory.hpp>
 #include <suri/runtime/launch/loaded_kernel.hpp>
 #include <suri/runtime/launch/plan_cache.hpp>
 #include <suri/runtime/memory/allocation.hpp>
@@ -30,9 +30,9 @@ public:
             plan.problem = std::move(problem);
         if (Problem problem = checkCall()) [[unlikely]]
             plan.problem = std::move(problem);
-        for (int i = 0; i < arguments_.count && !plan.problem; ++i)
-            if (Allocation const* buffer = arguments_.buffers[i].get(); buffer && &buffer->device != &kernel.device)
-                plan.problem = checkForeignBuffer(*buffer, i + 1);
+        for (int position = 1; position <= arguments_.count && !plan.problem; ++position)
+            if (Problem problem = checkMemory(arguments_.infos[position], position)) [[unlikely]]
+                plan.problem = std::move(problem);
         return plan;
     }
 
@@ -76,6 +76,29 @@ private:
                                 {"this version of HIP cannot launch a cooperative kernel that was compiled at run "
                                  "time. Use ROCm 6 or later, or compile the kernel with the program."});
         return {};
+    }
+
+    Problem checkMemory(ArgumentInfo const& argument, int position) const {
+        using Kind = ArgumentInfo::Kind;
+        if (Allocation const* const buffer = Allocation::of(argument.buffer))
+            return &buffer->device == &kernel.device ? Problem{} : checkForeignBuffer(*buffer, position);
+        // A real GPU may reach any pointer, and to ask would slow each launch. An array is nearly always the host's.
+        bool const doubtful = argument.kind == Kind::array || (argument.kind == Kind::pointer && device.simulated);
+        return doubtful && argument.address != nullptr ? checkReachable(argument, position) : Problem{};
+    }
+
+    [[gnu::noinline]] Problem checkReachable(ArgumentInfo const& argument, int position) const {
+        ApiTable const& api = kernel.device.api;
+        bool reached = (api.has.runsOnHost && !device.simulated) || isInBuffer(argument.address);
+        if (!reached && api.has.sharingStreams)
+            api.reaches(argument.address, reached);
+        if (reached)
+            return {};
+        bool const isArray = argument.kind == ArgumentInfo::Kind::array;
+        return cannotLaunch(*this, ErrorKind::invalidArgument,
+                            {"argument ", position, isArray ? " is an array in" : " points to",
+                             " host memory, which a GPU cannot reach. Use queue.upload or suri::allocPinned",
+                             isArray ? ", or pass it by value in a struct." : ", and keep that buffer."});
     }
 
     /// The devices of one API share pinned and managed memory, and simulated devices all of the CPU's.

@@ -5,13 +5,11 @@
 namespace suri {
 namespace detail {
 
-/// An argument of a Task. One that is a buffer's view keeps that memory alive.
 template <std::size_t position, class Operand>
 struct TaskOperand {
-    explicit TaskOperand(Operand const& given) : operand{given}, memory{detail::allocationOf(given)} {}
+    explicit TaskOperand(Operand const& given) : operand{given} {}
 
     Operand operand;
-    Ref<Allocation> memory;
 };
 
 template <class TDivision, class Kernel, class Positions, class... Operands>
@@ -21,7 +19,8 @@ template <class TDivision, class Kernel, std::size_t... positions, class... Oper
 struct TaskParts<TDivision, Kernel, std::index_sequence<positions...>, Operands...>
     : TaskOperand<positions, Operands>... {
     TaskParts(TDivision const& givenDivision, Kernel const& givenKernel, Operands const&... operands)
-        : TaskOperand<positions, Operands>{operands}..., division{givenDivision}, kernel{givenKernel} {}
+        : TaskOperand<positions, Operands>{operands}..., division{givenDivision}, kernel{givenKernel},
+          memory{detail::holdMemory({detail::infoOf(givenKernel), detail::infoOf(operands)...})} {}
 
     /// `function(division, kernel, operands...)`
     template <class Function>
@@ -31,11 +30,12 @@ struct TaskParts<TDivision, Kernel, std::index_sequence<positions...>, Operands.
 
     TDivision division;
     Kernel kernel;
+    Ref<RefCounted> memory;
 };
 
 } // namespace detail
 
-/// A launch as a value, for `queue.launch(task)` and `plan`. The memory of its buffers lives as long as it does.
+/// A launch as a value, for `queue.launch(task)` and `plan`. The memory that it refers to lives as long as it does.
 /// Where its type is spelled out, `Operands` are the arguments' types, with a BufferView for each buffer.
 template <class TDivision, class Kernel, class... Operands>
 class Task {
@@ -44,7 +44,7 @@ public:
     Task(TDivision const& division, Kernel const& kernel, Args&&... args)
         : state_{division, kernel, detail::operandOf(args)...} {
         static_assert(((detail::isBufferView<Operands> || !detail::isBufferView<detail::OperandOf<Args>>) && ...),
-                      "a Task holds a buffer as a suri::BufferView<TApi, T, N>: a View would not keep it alive");
+                      "a Task holds a buffer as a suri::BufferView<TApi, T, N>: a View would not know its device");
     }
 
     // There is no move, which would leave views without their memory.

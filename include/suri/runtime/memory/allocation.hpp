@@ -4,6 +4,7 @@
 // Otherwise an event goes into each queue that used it, and the memory is freed once all have passed.
 #pragma once
 
+#include <suri/runtime/memory/allocation_map.hpp>
 #include <suri/runtime/queue/stream_uses.hpp>
 
 namespace suri::detail {
@@ -12,23 +13,51 @@ enum class Contents : bool { any, zeros };
 
 class Allocation final : public DeviceResource {
 public:
-    /// `bytes` is positive.
-    [[gnu::noinline]] static Ref<Allocation> make(Stream& owner, Memory kind, Index bytes,
+    /// `bytes` is positive. The memory is ready in the order of `owner`; without one, on return.
+    [[gnu::noinline]] static Ref<Allocation> make(DeviceState& device, Stream* owner, Memory kind, Index bytes,
                                                   Contents contents = Contents::any) {
-        DeviceScope const scope{owner.device};
-        Ref allocation{new Allocation{owner, kind}};
+        DeviceScope const scope{device};
+        Ref<Stream> const stream = owner != nullptr ? Ref{owner} : Stream::open(device);
+        Ref allocation{new Allocation{*stream, kind}};
         allocation->allocate(bytes, contents);
+        if (owner == nullptr) {
+            device.check(stream->wait(), "allocate memory");
+            allocation->ready_ = {};
+            stream->close();
+        }
+        allocation->weak_ = AllocationMap::get().add(*allocation, allocation->data_, bytes);
         return allocation;
     }
+
+    /// Null for an empty buffer. Throws `ErrorKind::invalidArgument` if the memory has gone.
+    static Allocation* of(WeakAllocation const& weak) {
+        if (!weak)
+            return nullptr;
+        if (weak.slot->serial != weak.serial || weak.slot->allocation->references() == 0) [[unlikely]]
+            refuse(ErrorKind::invalidArgument,
+                   {"cannot use a view whose buffer has gone. Keep the buffer until its work is queued."});
+        return static_cast<Allocation*>(weak.slot->allocation);
+    }
+
+    ~Allocation() override { owner_->removeAllocation(); }
 
     Memory const kind;
 
     void* data() const { return data_; }
+    WeakAllocation const& weak() const { return weak_; }
 
     /// To be called before work on this memory goes into `stream`, whose device must be current.
     void useIn(Stream& stream) {
         if (&stream != owner_.get() && !otherStreams_.contains(stream)) [[unlikely]]
             addOtherStream(stream);
+        if (device.orphanedErrors.load(std::memory_order_relaxed) > 0) [[unlikely]]
+            passOrphanedErrorsTo(stream);
+    }
+
+    /// For work that Suri cannot put in order, but which follows the work so far of `stream`.
+    [[gnu::cold]] void waitUntilReadyFor(Handle stream) {
+        if (ready_ && !owner_->isAt(stream))
+            ready_->wait();
     }
 
     /// Adds the stream of each queue that has allocated or used it.
@@ -44,13 +73,25 @@ public:
     }
 
 private:
-    Allocation(Stream& owner, Memory memory) : DeviceResource{owner.device}, kind{memory}, owner_{&owner} {}
+    Allocation(Stream& owner, Memory memory) : DeviceResource{owner.device}, kind{memory}, owner_{&owner} {
+        owner.addAllocation();
+    }
 
     [[gnu::noinline]] void addOtherStream(Stream& stream) {
-        if (ready_)
-            stream.device.check(stream.device.api.streamWaitForEvent(stream.native, ready_->native),
-                                "wait for an allocation");
+        if (ready_ && stream.device.api.isOf(device.api.name))
+            stream.follow(*ready_);
+        else if (ready_)
+            ready_->wait();
         otherStreams_.add(stream);
+    }
+
+    /// The memory may hold the results of work that failed in a queue that has gone, and can no longer say so.
+    [[gnu::cold, gnu::noinline]] void passOrphanedErrorsTo(Stream& stream) {
+        RefSet users;
+        addStreamsTo(users);
+        for (RefCounted* const user : users)
+            if (Ref<ErrorSource> const& source = static_cast<Stream*>(user)->errors.own; source->hasOrphanedFailure())
+                stream.errors.inherit({source, source->workSoFar()});
     }
 
     void allocate(Index bytes, Contents contents) {
@@ -58,8 +99,13 @@ private:
             fail(bytes, Error{ErrorKind::outOfMemory, "out of memory."});
         Handle pool = kind == Memory::device ? device.pool() : nullptr;
         pooled_ = pool != nullptr;
-        if (Problem const problem =
-                pooled_ ? allocateFromPool(pool, bytes) : device.api.allocate(device.properties, kind, bytes, data_))
+        Problem problem = tryToAllocate(pool, bytes);
+        if (problem && problem->kind() == ErrorKind::outOfMemory) {
+            data_ = nullptr;
+            makeRoom(pool);
+            problem = tryToAllocate(pool, bytes);
+        }
+        if (problem)
             fail(bytes, *problem);
         zeroBytes_ = contents == Contents::zeros ? bytes : 0;
         zeroAgain(*owner_);
@@ -68,15 +114,18 @@ private:
             ready_ = EventState::record(device, owner_->native, false);
     }
 
-    Problem allocateFromPool(Handle pool, Index bytes) {
-        Problem problem = device.api.allocateInOrder(pool, owner_->native, bytes, data_);
-        if (!problem || problem->kind() != ErrorKind::outOfMemory)
-            return problem;
-        // The pool may be full of freed blocks: HIP's reuses only those of nearly the same size.
-        data_ = nullptr;
+    Problem tryToAllocate(Handle pool, Index bytes) {
+        return pooled_ ? device.api.allocateInOrder(pool, owner_->native, bytes, data_)
+                       : device.api.allocate(device.properties, kind, bytes, data_);
+    }
+
+    /// Dropped buffers may be waiting for their work. And a pool may be full of freed blocks: HIP's reuses only those
+    /// of nearly the same size.
+    [[gnu::cold]] void makeRoom(Handle pool) {
         device.check(owner_->wait(), "finish the work");
-        device.check(device.api.trimPool(pool), "trim the memory pool");
-        return device.api.allocateInOrder(pool, owner_->native, bytes, data_);
+        retirePostponed();
+        if (pooled_)
+            device.check(device.api.trimPool(pool), "trim the memory pool");
     }
 
     [[noreturn, gnu::cold]] void fail(Index bytes, Error const& reason) {
@@ -88,6 +137,8 @@ private:
     }
 
     bool dispose() noexcept override {
+        if (AllocationSlot* const slot = std::exchange(weak_.slot, nullptr))
+            AllocationMap::get().remove(*slot);
         if (data_ == nullptr || freeInOwnersOrder())
             return true;
         if (!otherStreams_.finished(owner_.get()))
@@ -102,13 +153,14 @@ private:
             return false;
         auto const open = owner_->lockIfOpen();
         CleanUpScope const scope{device};
-        return open && scope && !device.api.freeInOrder(owner_->native, data_);
+        return open && scope && owner_->foreignCapture() == 0 && !device.api.freeInOrder(owner_->native, data_);
     }
 
     Ref<Stream> const owner_;
     bool pooled_ = false;
     Index zeroBytes_ = 0;
     void* data_ = nullptr;
+    WeakAllocation weak_;
     Ref<EventState> ready_;
     StreamUses otherStreams_; ///< That have used it.
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <suri/core/view.hpp>
+#include <suri/runtime/memory/weak_allocation.hpp>
 #include <suri/runtime/queue/queue_calls.hpp>
 
 #include <type_traits>
@@ -9,9 +10,10 @@
 namespace suri {
 namespace detail {
 
-/// Both are null for an empty buffer.
+/// All are null for an empty buffer.
 struct BufferMemory {
     Ref<Allocation> allocation;
+    WeakAllocation weak;
     void* data = nullptr;
 };
 
@@ -27,7 +29,7 @@ void requireWithin(Vec<N> const& offset, Vec<N> const& extent, Vec<N> const& who
 } // namespace detail
 
 /// A View of a buffer that still knows its API, device and kind of memory, so that launches and copies are checked.
-/// It owns nothing: once its buffer has gone it must not be used again.
+/// It owns nothing: once its buffer has gone, launches and copies refuse it.
 template <class TApi, class T, int N = 1>
 class BufferView : public View<T, N> {
 public:
@@ -41,9 +43,9 @@ public:
     SURI_FN BufferView(BufferView<From, Other, N> const& other) : View<T, N>{other}, state_{other.state_} {}
 
     /// Throws `ErrorKind::invalidArgument` unless the box lies within this view.
-    SURI_FN BufferView subview(Vec<N> const& offset, Vec<N> const& extent) const {
+    SURI_FN BufferView subview(Vec<N> const& offset, Vec<N> const& extent, detail::SourceLine where = {}) const {
         SURI_DETAIL_ON_HOST(detail::requireWithin(offset, extent, this->extent()));
-        return {detail::Access{}, View<T, N>::subview(offset, extent), state_};
+        return {detail::Access{}, View<T, N>::subview(offset, extent, where), state_};
     }
 
 private:
@@ -51,14 +53,14 @@ private:
     template <class, class, int>
     friend class BufferView;
 
-    SURI_FN BufferView(detail::Access, View<T, N> const& view, detail::Unowned<detail::Allocation> allocation)
+    SURI_FN BufferView(detail::Access, View<T, N> const& view, detail::WeakAllocation const& allocation)
         : View<T, N>{view}, state_{allocation} {}
 
-    detail::Unowned<detail::Allocation> state_; ///< Null for an empty buffer.
+    detail::WeakAllocation state_;
 };
 
 /// Owns a dense N-dimensional array, made by `alloc`, `allocPinned`, `allocManaged` or `upload`. Passed to a kernel
-/// it becomes a View. It may be dropped at any time: the memory lives until the work that it was passed to has ended.
+/// it becomes a View. It may be dropped at any time: the memory lives until the work that refers to it has ended.
 template <class TApi, class T, int N = 1>
 class Buffer {
     static_assert(detail::TriviallyCopyable<T> && !std::is_const_v<T>,
@@ -118,7 +120,8 @@ private:
     friend class Buffer;
 
     Buffer(detail::Access, detail::BufferMemory&& memory, Vec<N> const& extent)
-        : state_{std::move(memory.allocation)}, data_{static_cast<T*>(memory.data)}, extent_{extent} {}
+        : owner_{std::move(memory.allocation)}, state_{memory.weak}, data_{static_cast<T*>(memory.data)},
+          extent_{extent} {}
 
     template <class From>
     Buffer(detail::Access, Buffer<From, T, N>&& other) {
@@ -129,11 +132,14 @@ private:
     void take(Buffer<From, T, N>& other) noexcept {
         T* const data = other.data_;
         Vec<N> const extent = other.extent_;
+        detail::WeakAllocation const state = other.state_;
+        other.state_ = {};
         other.data_ = nullptr;
         other.extent_ = {};
         data_ = data;
         extent_ = extent;
-        state_ = std::move(other.state_);
+        state_ = state;
+        owner_ = std::move(other.owner_);
     }
 
     template <class Qualified>
@@ -141,7 +147,8 @@ private:
         return detail::Access::make<BufferView<TApi, Qualified, N>>(View<Qualified, N>{first, extent_}, state_);
     }
 
-    detail::Ref<detail::Allocation> state_;
+    detail::Ref<detail::Allocation> owner_;
+    detail::WeakAllocation state_;
     T* data_ = nullptr;
     Vec<N> extent_;
 };
@@ -163,7 +170,7 @@ inline constexpr bool isBufferView<BufferView<TApi, T, N>> = true;
 
 /// Null unless it is a buffer's view.
 template <class T>
-Unowned<Allocation> allocationOf([[maybe_unused]] T const& operand) {
+WeakAllocation allocationOf([[maybe_unused]] T const& operand) {
     if constexpr (isBufferView<T>)
         return Access::stateOf(operand);
     else

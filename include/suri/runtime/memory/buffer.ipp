@@ -2,7 +2,7 @@
 
 #include <suri/plan/extents.hpp>
 #include <suri/runtime/memory/buffer.hpp>
-#include <suri/runtime/queue/queue_state.hpp>
+#include <suri/runtime/queue/queue_call.hpp>
 
 namespace suri::detail {
 
@@ -20,12 +20,17 @@ inline Index bytesOfBuffer(IndexSpan extent, Index elementBytes) {
 
 SURI_DETAIL_RUNTIME BufferMemory allocateBuffer(QueueRef queue, Memory kind, IndexSpan extent, Index elementBytes) {
     Index const bytes = bytesOfBuffer(extent, elementBytes);
-    RefCounted::retirePostponed();
     if (leastAxis(extent) == 0)
         return {};
-    Ref<Allocation> allocation = Allocation::make(*queue->stream, kind, bytes);
-    void* const data = allocation->data();
-    return {std::move(allocation), data};
+    QueueCall const call{queue};
+    if (!call->isForeignRecorder())
+        RefCounted::retireSomePostponed();
+    Ref<Allocation> const allocation = Allocation::make(call->device, call->memoryStream, kind, bytes);
+    return {allocation, allocation->weak(), allocation->data()};
+}
+
+SURI_DETAIL_RUNTIME DeviceState* deviceOf(WeakAllocation const& allocation) {
+    return allocation ? &Allocation::of(allocation)->device : nullptr;
 }
 
 } // namespace suri::detail

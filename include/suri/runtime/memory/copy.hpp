@@ -9,7 +9,7 @@ struct ErasedView {
     void const* data;
     IndexSpan extent;
     IndexSpan strides;
-    Unowned<Allocation> allocation; ///< Null unless the view is a buffer's.
+    WeakAllocation allocation; ///< Null unless the view is a buffer's.
 };
 
 void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to, Index elementBytes);

@@ -2,6 +2,7 @@
 
 #include <suri/runtime/memory/copy_across.hpp>
 #include <suri/runtime/memory/copy_layout.hpp>
+#include <suri/runtime/queue/queue_call.hpp>
 
 namespace suri::detail {
 
@@ -13,7 +14,6 @@ inline void copyWithin(QueueState& queue, Allocation* from, Allocation* to, Byte
     // HIP 5 copies a box between two pieces of ordinary host memory at once, ahead of the stream's earlier work.
     if (from == nullptr && to == nullptr && bytes.rank > 1)
         queue.wait();
-    DeviceScope const scope{queue.device};
     for (Allocation* const side : {from, to})
         if (side != nullptr)
             queue.use(*side);
@@ -21,21 +21,26 @@ inline void copyWithin(QueueState& queue, Allocation* from, Allocation* to, Byte
         enqueueBytes(*queue.stream, bytes);
         return queue.queued();
     }
+    Dependencies const ended = queue.stream->errors.soFar();
     moveBytes(*queue.stream, bytes);
     RefCounted::retirePostponed();
-    queue.stream->errors.rethrow();
+    queue.stream->errors.throwFirst(ended);
 }
 
 SURI_DETAIL_RUNTIME void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to, Index elementBytes) {
-    QueueState& current = queue->current();
     CopyLayout const layout{from, to, elementBytes};
     if (layout.empty())
         return;
-    auto const isForeign = [&current](Unowned<Allocation> side) { return side && &side->device != &current.device; };
-    if (isForeign(from.allocation) || isForeign(to.allocation))
-        CopyAcross{current, from.allocation.get(), to.allocation.get(), layout.bytes()}.run();
+    Allocation* const source = Allocation::of(from.allocation);
+    Allocation* const target = Allocation::of(to.allocation);
+    QueueCall const call{queue};
+    auto const isForeign = [&call](Allocation const* side) {
+        return side != nullptr && &side->device != &call->device;
+    };
+    if (isForeign(source) || isForeign(target))
+        CopyAcross{*call, source, target, layout.bytes()}.run();
     else
-        copyWithin(current, from.allocation.get(), to.allocation.get(), layout.bytes());
+        copyWithin(*call, source, target, layout.bytes());
 }
 
 } // namespace suri::detail

@@ -20,6 +20,10 @@ public:
         for (Allocation* const side : {from_.get(), to_.get()})
             if (side != nullptr)
                 side->addStreamsTo(users_);
+        for (RefCounted* const user : users_)
+            if (static_cast<Stream*>(user)->isHiddenByCapture())
+                refuse(ErrorKind::invalidArgument,
+                       {"cannot copy a buffer of another device while a stream that has used it is being captured."});
         if (vendorCanCopy())
             enqueueInOrder();
         else
@@ -40,16 +44,6 @@ private:
         if (!api.has.peering || !from_ || !to_ || !api.isOf(from_->device.api.name) || !api.isOf(to_->device.api.name))
             return false;
         return reachesBoth() || (bytes_.rank == 1 && from_->kind == Memory::device && to_->kind == Memory::device);
-    }
-
-    /// Holds the later work of `later` back until the work so far of `earlier` has ended.
-    [[gnu::cold]] static void putInOrder(Stream& earlier, Stream& later) {
-        Ref<EventState> const end = &earlier != &later ? earlier.recordEnd() : Ref<EventState>{};
-        if (auto const open = later.lockIfOpen(); open && end) {
-            DeviceScope const scope{later.device};
-            later.device.check(later.device.api.streamWaitForEvent(later.native, end->native),
-                               "wait for another device");
-        }
     }
 
     void enqueueInOrder() {
@@ -84,10 +78,10 @@ private:
         queue_.wait();
         for (RefCounted* const user : users_) {
             auto& stream = *static_cast<Stream*>(user);
-            if (Ref<EventState> const end = stream.recordEnd()) {
-                end->fault = stream.errors.fault();
+            if (Ref<EventState> const end = stream.recordEnd())
                 end->wait();
-            }
+            else if (stream.errors.own->hasOrphanedFailure())
+                throwFirstError(stream.errors.soFar());
         }
         DeviceState& source = deviceOf(from_);
         DeviceState& target = deviceOf(to_);

@@ -30,10 +30,10 @@ public:
             axes_[extent.rank - axis] = {extent[axis], strideOf(from), strideOf(to)};
             bytes_ *= extent[axis];
         }
+        mergeAxes();
         if (!empty() && overlaps())
             refuse(ErrorKind::invalidArgument,
                    {"cannot copy between views that overlap. Copy through another buffer."});
-        mergeAxes();
     }
 
     bool empty() const { return bytes_ == 0; }
@@ -53,22 +53,45 @@ private:
         return checkedProduct(from) == checkedProduct(to);
     }
 
-    bool isDense(Stride side) const {
-        Index dense = 1;
-        for (CopyAxis const& axis : axes_) {
-            if (axis.extent > 1 && axis.*side != dense)
-                return false;
-            dense *= axis.extent;
-        }
-        return true;
+    /// The offsets of the lowest and the highest byte of a box of the first `rank` axes.
+    struct Reach {
+        Index low = 0;
+        Index high = 0;
+    };
+
+    Reach reachOf(Stride side, int rank) const {
+        Reach reach;
+        for (int axis = 0; axis < rank; ++axis)
+            (axes_[axis].*side < 0 ? reach.low : reach.high) += (axes_[axis].extent - 1) * axes_[axis].*side;
+        return reach;
     }
 
-    /// Whether the side `dense` is so, and holds the first or the last byte of `box`, which starts `offset` after it.
-    bool containsFirstOrLastByte(Stride dense, Stride box, Index offset) const {
-        Index last = offset;
-        for (CopyAxis const& axis : axes_)
-            last += (axis.extent - 1) * axis.*box;
-        return isDense(dense) && ((offset >= 0 && offset < bytes_) || (last >= 0 && last < bytes_));
+    /// Whether a box of the source's first `fromRank` axes shares a byte with one of the target's first `toRank`,
+    /// which starts `offset` after it. It splits the one that reaches further, and tries only the slices in range.
+    bool meet(int fromRank, int toRank, Index offset) const {
+        Reach const from = reachOf(&CopyAxis::from, fromRank);
+        Reach const to = reachOf(&CopyAxis::to, toRank);
+        if (offset + to.low > from.high || offset + to.high < from.low)
+            return false;
+        if (fromRank == 1 && toRank == 1)
+            return true;
+        bool const splitsFrom = toRank == 1 || (fromRank > 1 && from.high - from.low > to.high - to.low);
+        fromRank -= splitsFrom ? 1 : 0;
+        toRank -= splitsFrom ? 0 : 1;
+        CopyAxis const& axis = axes_[splitsFrom ? fromRank : toRank];
+        Index const step = splitsFrom ? -axis.from : axis.to;
+        // The slices meet only at an offset from `least` to `most`.
+        Index const least = reachOf(&CopyAxis::from, fromRank).low - reachOf(&CopyAxis::to, toRank).high;
+        Index const most = reachOf(&CopyAxis::from, fromRank).high - reachOf(&CopyAxis::to, toRank).low;
+        Index slice = step == 0 ? 0 : step > 0 ? ceilDiv(least - offset, step) : ceilDiv(offset - most, -step);
+        for (Index const end = step == 0 ? 1 : axis.extent; slice < end; ++slice) {
+            Index const shifted = offset + slice * step;
+            if (shifted < least || shifted > most)
+                break;
+            if (meet(fromRank, toRank, shifted))
+                return true;
+        }
+        return false;
     }
 
     /// Whether `distance` is a sum of steps along the first `rank` axes that each stay within the box.
@@ -82,17 +105,18 @@ private:
                (steps + 1 < axis.extent && isOffsetWithinBox(length - (steps + 1) * axis.from, rank - 1));
     }
 
-    /// It is exact for dense views and for boxes of one array. A box overlaps a dense view that holds one of its ends.
-    /// Views that interleave in any other way are taken to be apart.
+    /// Whether both sides are boxes of one array, in which each axis steps over all of the faster ones.
+    bool areBoxesOfOneArray() const {
+        for (int axis = 1; axis < rank_; ++axis)
+            if (axes_[axis].from != axes_[axis].to || axes_[axis].from <= reachOf(&CopyAxis::from, axis).high)
+                return false;
+        return true;
+    }
+
+    /// It is exact. Boxes of one array take constant time, and others at most a step for each row.
     bool overlaps() const {
         Index const offset = reinterpret_cast<Index>(to_) - reinterpret_cast<Index>(from_);
-        if (offset == 0 || containsFirstOrLastByte(&CopyAxis::from, &CopyAxis::to, offset) ||
-            containsFirstOrLastByte(&CopyAxis::to, &CopyAxis::from, -offset))
-            return true;
-        for (CopyAxis const& axis : axes_)
-            if (axis.from != axis.to)
-                return false;
-        return isOffsetWithinBox(offset, static_cast<int>(axes_.size()));
+        return areBoxesOfOneArray() ? isOffsetWithinBox(offset, rank_) : meet(rank_, rank_, offset);
     }
 
     /// Merges the axes that both views run through without a gap.

@@ -2,8 +2,8 @@
 
 #include <atomic>
 #include <list>
-#include <mutex>
 #include <pthread.h>
+#include <suri/support/mutex.hpp>
 
 namespace suri::detail {
 
@@ -43,7 +43,7 @@ private:
     }
 
     std::atomic<bool> any_{false};
-    std::mutex mutex_;
+    Mutex mutex_;
     std::list<Capture> captures_;
 };
 

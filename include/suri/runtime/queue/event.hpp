@@ -31,7 +31,7 @@ public:
     /// Whether all work before it has ended.
     bool done() const { return detail::eventIsDone(state_); }
 
-    /// Throws if a kernel before it has faulted.
+    /// Throws the first error of the work before it.
     void wait() const { detail::waitForEvent(state_); }
 
     /// Waits for both events, which must be of one device, and gives the device's time from `start` to this one.

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <suri/runtime/device/device_state.hpp>
-
-#include <exception>
+#include <suri/runtime/queue/stream_errors.hpp>
 
 namespace suri::detail {
 
@@ -21,12 +19,12 @@ public:
     void wait() {
         DeviceScope const scope{device};
         device.check(device.api.waitForEvent(native), "wait for an event");
-        if (fault)
-            std::rethrow_exception(fault);
+        throwFirstError(dependencies);
     }
 
     Handle native = nullptr;
-    std::exception_ptr fault; ///< Of a kernel before this point, where the API itself does not remember one.
+    Dependencies dependencies;
+    bool captured = false; ///< Whether it is a point in a capture by other code.
 
 private:
     using DeviceResource::DeviceResource;

@@ -21,6 +21,7 @@ private:
     Ref<QueueState> origin_;
     Ref<GraphState> graph_;
     Ref<QueueState> recorder_;
+    bool lent_ = false;
     bool ended_ = false;
 };
 
@@ -29,7 +30,7 @@ void launchGraph(QueueRef queue, Unowned<GraphState> graph);
 } // namespace detail
 
 /// Work that `queue.capture` recorded, for `queue.launch(graph)`. Copies are handles to the same graph. It keeps its
-/// buffers alive, and may be dropped while it runs. Do not run one graph on two queues at once.
+/// buffers alive, and may be dropped while it runs. Its replays run one after the other, on any queues.
 template <class TApi>
 class Graph {
 public:

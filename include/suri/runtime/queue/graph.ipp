@@ -1,7 +1,7 @@
 #pragma once
 
 #include <suri/runtime/queue/graph.hpp>
-#include <suri/runtime/queue/queue_state.hpp>
+#include <suri/runtime/queue/queue_call.hpp>
 
 namespace suri::detail {
 
@@ -13,6 +13,17 @@ public:
     Handle native = nullptr;
     StreamUses uses;
 
+    /// Puts a replay in `stream` after the last one, whose scratch memory it shares. Hold the lock until it is queued.
+    std::unique_lock<LongMutex> takeTurn(Stream& stream) {
+        if (device.api.has.ordersReplays)
+            return {};
+        std::unique_lock lock{turn_};
+        if (latest_ && !latest_->isHiddenByCapture())
+            putInOrder(*latest_, stream);
+        latest_ = Ref{&stream};
+        return lock;
+    }
+
 private:
     bool dispose() noexcept override {
         if (!uses.finished())
@@ -21,30 +32,50 @@ private:
             device.api.destroyGraph(native);
         return true;
     }
+
+    LongMutex turn_;
+    Ref<Stream> latest_;
 };
 
+// The stream that is captured is the queue's own where that can be, since libraries may have been given it.
 SURI_DETAIL_RUNTIME Capture::Capture(QueueRef queue) : origin_{queue} {
-    queue->current().requireLive("capture");
-    recorder_ = QueueState::makeRecorder(*queue);
-    graph_ = Ref{new GraphState{*recorder_}};
-    DeviceScope const scope{queue->device};
-    queue->device.check(queue->device.api.beginCapture(recorder_->stream->native), "start a capture");
+    requireLive(queue, "capture");
+    DeviceState& device = queue->device;
+    DeviceScope const scope{device};
+    Handle lent = queue->stream->lend();
+    lent_ = lent != nullptr;
+    try {
+        recorder_ = QueueState::makeRecorder(device, lent_ ? &lent : nullptr);
+        recorder_->memoryStream = queue->stream.get();
+        graph_ = Ref{new GraphState{*recorder_}};
+        device.check(device.api.beginCapture(recorder_->stream->native), "start a capture");
+    } catch (...) {
+        if (lent_)
+            queue->stream->takeBack();
+        throw;
+    }
+    ++device.captures;
     queue->captures.begin(*recorder_);
 }
 
 SURI_DETAIL_RUNTIME Capture::~Capture() {
-    origin_->captures.end(*recorder_);
-    if (ended_)
-        return;
-    if (CleanUpScope const scope{origin_->device})
-        origin_->device.api.endCapture(recorder_->stream->native, graph_->native);
+    try {
+        if (!ended_)
+            end();
+    } catch (...) { // NOLINT(bugprone-empty-catch): the exception that ended the capture says more.
+    }
 }
 
 SURI_DETAIL_RUNTIME Ref<GraphState> Capture::end() {
     DeviceState& device = origin_->device;
-    DeviceScope const scope{device};
     ended_ = true;
-    device.check(device.api.endCapture(recorder_->stream->native, graph_->native), "end a capture");
+    origin_->captures.end(*recorder_);
+    DeviceScope const scope{device};
+    Problem const problem = device.api.endCapture(recorder_->stream->native, graph_->native);
+    --device.captures;
+    if (lent_)
+        origin_->stream->takeBack();
+    device.check(problem, "end a capture");
     return graph_;
 }
 
@@ -60,17 +91,21 @@ SURI_DETAIL_RUNTIME Ref<GraphState> Capture::end() {
 }
 
 SURI_DETAIL_RUNTIME void launchGraph(QueueRef queue, Unowned<GraphState> graph) {
-    queue->current().requireLive("launch a graph");
+    QueueCall const call{queue, queue->timer ? Calls::any : Calls::launchOnly};
+    call->requireLive("launch a graph");
     DeviceState& device = queue->device;
     if (&device != &graph->device)
         refuse(ErrorKind::invalidArgument, {"a graph runs only on the device that it was captured for."});
-    DeviceScope const scope{device};
     Stream& stream = *queue->stream;
+    if (graph->recording->hasHostFunctions && stream.errors.skipsHostFunction())
+        return queue->queued();
+    auto turn = graph->takeTurn(stream);
     graph->recording->useIn(stream);
     if (!graph->uses.contains(stream))
         graph->uses.add(stream);
     Problem const result =
         queue->timer ? replayTimed(*queue, *graph) : device.api.launchGraph(graph->native, stream.native);
+    turn = {};
     if (isKernelFault(result)) {
         queue->deferFault(*result);
         graph->recording->clearScratch(stream);

@@ -10,11 +10,18 @@ namespace suri::detail {
 struct HostFunction {
     virtual ~HostFunction() = default;
     virtual void run() = 0;
+
+    // The function object, in which to look for views.
+    void const* object = nullptr;
+    Index bytes = 0;
 };
 
 template <class Function>
 struct HostFunctionOf final : HostFunction {
-    explicit HostFunctionOf(Function&& given) : function{std::move(given)} {}
+    explicit HostFunctionOf(Function&& given) : function{std::move(given)} {
+        object = __builtin_addressof(function);
+        bytes = sizeof function;
+    }
     void run() override { function(); }
 
     Function function;

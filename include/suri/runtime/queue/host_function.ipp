@@ -1,28 +1,48 @@
 #pragma once
 
+#include <suri/runtime/memory/pointer_scan.hpp>
 #include <suri/runtime/queue/host_function.hpp>
-#include <suri/runtime/queue/queue_state.hpp>
+#include <suri/runtime/queue/queue_call.hpp>
 
 namespace suri::detail {
 
 /// Its stream holds one that is queued until it has run, and its Recording one that is recorded.
 class QueuedHostFunction final : public HostCall, public RefCounted {
 public:
-    QueuedHostFunction(QueueState const& queue, HostFunction* function)
-        : HostCall{invoke}, stream_{queue.recording ? Ref<Stream>{} : queue.stream}, recording_{queue.recording.get()},
-          function_{function} {}
+    explicit QueuedHostFunction(HostFunction* function) : HostCall{invoke}, function_{function} {}
 
     ~QueuedHostFunction() override { delete function_; }
+
+    /// The device must be current.
+    void enqueue(QueueState& queue) {
+        queue.requireFullCapture("a host function", ErrorKind::invalidArgument);
+        useMemoryIn(queue, function_->object, function_->bytes);
+        if (queue.recording) {
+            recording_ = queue.recording.get();
+            recording_->keepCode(*this);
+            recording_->hasHostFunctions = true;
+        } else if (queue.stream->errors.skipsHostFunction()) {
+            return;
+        } else {
+            stream_ = queue.stream;
+            position_ = stream_->errors.own->addWork();
+            retain();
+        }
+        Problem const problem = queue.device.api.call(queue.stream->native, this);
+        if (problem && !queue.recording)
+            release();
+        queue.device.check(problem, "queue a host function");
+    }
 
 private:
     static void invoke(HostCall* call) {
         auto& self = *static_cast<QueuedHostFunction*>(call);
-        insideHostFunction = true;
+        insideQueuedWork = true;
         try {
             self.function_->run();
         } catch (...) {
             if (self.stream_)
-                self.stream_->errors.add(std::current_exception());
+                self.stream_->errors.own->fail(std::current_exception(), self.position_, false);
             else
                 self.recording_->addError(std::current_exception());
         }
@@ -30,33 +50,23 @@ private:
             delete std::exchange(self.function_, nullptr);
             self.release();
         }
-        insideHostFunction = false;
+        insideQueuedWork = false;
     }
 
-    Ref<Stream> const stream_;
-    Recording* const recording_;
     HostFunction* function_;
+    Ref<Stream> stream_;
+    Index position_ = 0;
+    Recording* recording_ = nullptr;
 };
 
-inline void enqueue(QueueState& queue, QueuedHostFunction& call) {
-    DeviceScope const scope{queue.device};
-    queue.requireFullCapture("a host function", ErrorKind::invalidArgument);
-    if (queue.recording)
-        queue.recording->keepCode(call);
-    else
-        call.retain();
-    Problem const problem = queue.device.api.call(queue.stream->native, &call);
-    if (problem && !queue.recording)
-        call.release();
-    queue.device.check(problem, "queue a host function");
-}
-
 SURI_DETAIL_RUNTIME void callOnHost(QueueRef queue, HostFunction* function) {
-    // The function may drop the caller's handle.
-    Ref<QueueState> const current{&queue->current()};
-    enqueue(*current, *Ref{new QueuedHostFunction{*current, function}});
-    RefCounted::retirePostponed();
-    current->queued();
+    Ref const queued{new QueuedHostFunction{function}};
+    Ref<QueueState> const held{queue}; // The function may drop the caller's handle.
+    QueueCall const call{queue};
+    queued->enqueue(*call);
+    if (!call->recording)
+        RefCounted::retirePostponed();
+    call->queued();
 }
 
 } // namespace suri::detail

@@ -3,6 +3,7 @@
 
 #include <suri/profile/report.hpp>
 #include <suri/runtime/device/device_state.hpp>
+#include <suri/support/mutex.hpp>
 
 namespace suri::detail {
 
@@ -25,13 +26,14 @@ class LaunchTimer : FlushHook {
 public:
     /// A launch between its two events. No other thread's launch gets in between.
     struct Timing {
-        std::unique_lock<std::mutex> lock;
+        std::unique_lock<LongMutex> lock;
         Spans span;
         bool started;
     };
 
     /// The device's context must be open.
-    [[gnu::cold]] LaunchTimer(Report& to, DeviceState& on, Handle stream)
+    /// `stream` is read at each launch.
+    [[gnu::cold]] LaunchTimer(Report& to, DeviceState& on, Handle const& stream)
         : FlushHook{flushPending, to.addDevice(on, on.api.name, on.index, on.properties)}, report{to}, state_{on},
           stream_{stream} {
         report.addHook(*this);
@@ -136,10 +138,10 @@ private:
     }
 
     DeviceState& state_;
-    Handle stream_;
-    std::mutex order_;
-    std::mutex mutex_; ///< For the rest. Nothing under it can block.
-    Track track_;      ///< Made for its first event.
+    Handle const& stream_;
+    LongMutex order_;
+    Mutex mutex_; ///< For the rest. Nothing under it can block.
+    Track track_; ///< Made for its first event.
     Spans pending_;
     Spans spare_;
     Spans anchor_; ///< The latest that has ended, at `anchorEnd_`.

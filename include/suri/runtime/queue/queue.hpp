@@ -15,7 +15,8 @@ struct QueueOptions {
 };
 
 /// Runs work on one device, in order. It is thread-safe, and copies are handles to the same queue. When the last one
-/// goes it waits for the work, and keeps quiet about errors.
+/// goes it waits for the work: on an adopted stream only if that uses buffers or calls host functions. An error that no
+/// wait throws is printed.
 ///
 /// A `Queue<Any>` compiles each launch for the APIs of the file that holds it. The last template parameter of the
 /// functions that launch names those, and keeps the files of different compilers apart.
@@ -53,7 +54,7 @@ public:
 
     Device<TApi> device() const { return detail::Access::make<Device<TApi>>(detail::deviceOf(state_.object)); }
 
-    /// The vendor's stream. During a capture it is one that records. That of a `Queue<Any>` converts to a
+    /// The vendor's stream. That of a `Queue<Any>` converts to a
     /// `cudaStream_t` or `hipStream_t`, and throws `ErrorKind::invalidArgument` if the queue is of another API.
     typename TApi::Stream native() const {
         if constexpr (detail::isSame<TApi, Any>)
@@ -87,7 +88,8 @@ public:
 
     /// Calls `function()` or `function(queue)`. What it queues here is recorded in the graph and not run: launches,
     /// algorithms, fills, copies between buffers and host functions. What needs a wait or an event is refused with
-    /// `ErrorKind::invalidArgument`. Other threads go on using the queue as before.
+    /// `ErrorKind::invalidArgument`. So is what a library queues on `native()`.
+    /// Other threads go on using the queue as before.
     template <class Function>
     Graph<TApi> capture(Function&& function) const {
         detail::Capture capture{state_};
@@ -100,10 +102,11 @@ public:
         return detail::Access::make<Graph<TApi>>(capture.end());
     }
 
-    /// Calls `function(index)` once for each index of `extent`: an Index for a number, a Vec for a Vec. The queue
-    /// cannot see the buffers whose views a lambda captures, so they must be its own, or outlive the work.
+    /// Calls `function(index)` once for each index of `extent`: an Index for a number, a Vec for a Vec.
     template <detail::Extent TExtent, class Function, class = detail::LaunchApis<TApi, Function>>
     void forEach(TExtent const& extent, Function const& function) const {
+        if constexpr (detail::rankOf<TExtent> == 1)
+            detail::requireIndicesFit<Function>(Vec<1>{extent}[0]);
         launch(over(extent), detail::ForEach{}, detail::Conditional<detail::isVec<TExtent>, TExtent, Index>(extent),
                function);
     }
@@ -121,13 +124,16 @@ public:
             detail::copyable<false, From, To>();
     }
 
-    /// Sets every element of a buffer or view. A file that has no code for the device copies from the host.
+    /// Sets every element of a buffer or view to a value that they can hold. A file that has no code for the device
+    /// copies from the host.
     template <detail::Viewable Target, class Apis = detail::FileApis<Target>>
-    void fill(Target&& target, typename detail::ViewOf<Target>::Element const& value) const {
+    void fill(Target&& target,
+              detail::ValueFor<std::remove_const_t<typename detail::ViewOf<Target>::Element>> const& given) const {
         static_assert(detail::DeviceArray<Target>, "fill takes a buffer or a view");
         static_assert(detail::Writable<Target> || !detail::DeviceArray<Target>, "the target of a fill is const");
         if constexpr (detail::DeviceArray<Target> && detail::Writable<Target>) {
             auto const view = detail::asView(target);
+            typename detail::ViewOf<Target>::Element const& value = given;
             if constexpr (mayLaunch(Apis{}))
                 if (canLaunch(Apis{}))
                     return launch(over(view.extent()), detail::Fill{}, view, value);
@@ -184,7 +190,7 @@ public:
 
     /// Calls `function()` on some host thread, after the work before it and before the work after it. It may drop
     /// buffers and queues, but must not use a queue or call the vendor. What it throws comes out of the next wait.
-    /// After a kernel's fault it may never run.
+    /// After a kernel's fault it is skipped.
     template <class Function>
     void call(Function function) const {
         detail::callOnHost(state_, new detail::HostFunctionOf<Function>{std::move(function)});

@@ -1,7 +1,7 @@
 #pragma once
 
+#include <suri/runtime/queue/queue_call.hpp>
 #include <suri/runtime/queue/queue_calls.hpp>
-#include <suri/runtime/queue/queue_state.hpp>
 
 namespace suri::detail {
 
@@ -13,46 +13,57 @@ SURI_DETAIL_RUNTIME Ref<QueueState> makeQueue(DeviceState& device, Handle const*
 }
 
 SURI_DETAIL_RUNTIME Handle nativeStream(QueueRef queue) {
-    return queue->current().stream->native;
+    queue->stream->expose();
+    QueueState const* const recorder = queue->captures.recorder();
+    Stream& stream = recorder != nullptr ? *recorder->stream : *queue->stream;
+    auto const unchanging = stream.lockIfOpen();
+    return stream.native;
 }
 
 SURI_DETAIL_RUNTIME void waitForQueue(QueueRef queue) {
-    queue->current().wait();
+    QueueCall const call{queue};
+    call->wait();
 }
 
 SURI_DETAIL_RUNTIME void requireLive(QueueRef queue, char const* action) {
-    queue->current().requireLive(action);
+    QueueCall const call{queue};
+    call->requireLive(action);
 }
 
+// Other code's capture takes events: they fork it to further streams, and join those again.
+
 SURI_DETAIL_RUNTIME Ref<EventState> recordEvent(QueueRef queue) {
-    requireLive(queue, "record an event");
-    DeviceScope const scope{queue->device};
-    Ref<EventState> event = EventState::record(queue->device, queue->stream->native, true);
-    event->fault = queue->stream->errors.fault();
+    QueueCall const call{queue};
+    if (!call->isForeignRecorder())
+        call->requireLive("record an event");
+    Ref<EventState> event = queue->stream->record(true);
+    event->captured = call->isForeignRecorder();
     return event;
 }
 
 SURI_DETAIL_RUNTIME void queueWaitForEvent(QueueRef queue, Unowned<EventState> event) {
-    requireLive(queue, "wait for an event");
-    DeviceState& device = queue->device;
-    if (device.api.isOf(event->device.api.name)) {
-        DeviceScope const scope{device};
-        device.check(device.api.streamWaitForEvent(queue->stream->native, event->native), "wait for an event");
-    } else {
+    QueueCall const call{queue};
+    bool const sameApi = queue->device.api.isOf(event->device.api.name);
+    if (!call->isForeignRecorder() || !sameApi)
+        call->requireLive("wait for an event");
+    if (event->captured)
+        queue->stream->expose();
+    if (sameApi)
+        queue->stream->follow(*event);
+    else
         event->wait();
-    }
-    queue->queued();
+    if (!event->captured)
+        call->queued();
 }
 
 SURI_DETAIL_RUNTIME ScratchLease::ScratchLease(QueueRef queue, Index bytes) {
-    QueueState& current = queue->current();
-    std::unique_lock lock{current.scratch.launchMutex, std::defer_lock};
-    if (current.device.api.has.runsOnHost && !insideHostFunction)
+    QueueCall const call{queue};
+    std::unique_lock lock{call->scratch.launchMutex, std::defer_lock};
+    if (call->device.api.has.runsOnHost)
         lock.lock();
-    memory_ = current.scratch.forTiles(*current.memoryStream, bytes);
-    current.use(*memory_);
+    memory_ = call->scratch.forTiles(call->device, call->memoryStream, bytes);
     data_ = memory_->data();
-    locked_ = lock ? &current : nullptr;
+    locked_ = lock ? &*call : nullptr;
     lock.release();
 }
 

@@ -7,23 +7,39 @@ namespace suri::detail {
 
 class Recording final : public RefCounted {
 public:
-    void keepMemory(Allocation& allocation) { allocations_.insert(allocation); }
-    void keepCode(RefCounted& code) { code_.insert(code); }
+    /// Says whether it is new to the graph.
+    [[gnu::noinline]] bool keepMemory(Allocation& allocation) {
+        std::lock_guard const lock{mutex_};
+        return allocations_.insert(allocation);
+    }
+
+    [[gnu::noinline]] void keepCode(RefCounted& code) {
+        std::lock_guard const lock{mutex_};
+        code_.insert(code);
+    }
+
+    bool hasHostFunctions = false;
 
     /// To be called before each replay, with the device current.
     void useIn(Stream& stream) {
         for (RefCounted* const allocation : allocations_)
             static_cast<Allocation*>(allocation)->useIn(stream);
-        if (code_.size() == 0)
-            return;
-        std::lock_guard const lock{mutex_};
-        latest_ = Ref{&stream};
+        if (hasHostFunctions) {
+            stream.errors.own->addWork();
+            sendErrorsTo(stream.errors.own);
+        }
     }
 
     /// A host function's error goes to the queue of the latest replay.
+    [[gnu::noinline]] void sendErrorsTo(Ref<ErrorSource> source) {
+        std::lock_guard const lock{mutex_};
+        std::swap(errors_, source);
+    }
+
+    /// It does not know its replay, so it counts as the earliest work.
     void addError(std::exception_ptr const& error) {
         std::lock_guard const lock{mutex_};
-        latest_->errors.add(error);
+        errors_->fail(error, 0, false);
     }
 
     /// After a fault, which may have left an algorithm's scratch memory in any state.
@@ -33,10 +49,10 @@ public:
     }
 
 private:
+    Mutex mutex_;
     RefSet allocations_;
     RefSet code_;
-    std::mutex mutex_;
-    Ref<Stream> latest_;
+    Ref<ErrorSource> errors_;
 };
 
 } // namespace suri::detail

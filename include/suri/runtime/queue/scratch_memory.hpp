@@ -3,20 +3,21 @@
 
 #include <suri/kernel/config.hpp>
 #include <suri/runtime/memory/allocation.hpp>
+#include <suri/support/mutex.hpp>
 
 namespace suri::detail {
 
 class ScratchMemory {
 public:
     /// Room for the collectives of the largest cooperative grid.
-    Allocation& forGrid(Stream& owner) {
+    Allocation& forGrid(DeviceState& device, Stream* owner) {
         if (Allocation* const known = grid_)
             return *known;
         std::lock_guard const lock{mutex_};
         if (!gridOwner_) {
-            DeviceProperties const& device = owner.device.properties;
-            Index const blocks = Index{device.maxBlocksPerMultiprocessor} * device.multiprocessors;
-            gridOwner_ = Allocation::make(owner, Memory::device, 2 * blocks * maxCollectiveBytes);
+            Index const blocks =
+                Index{device.properties.maxBlocksPerMultiprocessor} * device.properties.multiprocessors;
+            gridOwner_ = Allocation::make(device, owner, Memory::device, 2 * blocks * maxCollectiveBytes);
             grid_ = gridOwner_.get();
         }
         return *gridOwner_;
@@ -24,13 +25,13 @@ public:
 
     /// The algorithms' tile state: at least `bytes`, zero when new and afterwards as the last launch left them. Hold
     /// the result until the launch is queued, since another thread may replace it.
-    Ref<Allocation> forTiles(Stream& owner, Index bytes) {
+    Ref<Allocation> forTiles(DeviceState& device, Stream* owner, Index bytes) {
         // Reallocate before the 32-bit epoch wraps.
         constexpr Index mostUses = Index{1} << 30;
         std::lock_guard const lock{mutex_};
         if (bytes > tileBytes_ || ++tileUses_ > mostUses) {
             Index const roomy = roundUp(bytes + bytes / 8, 4096);
-            tiles_ = Allocation::make(owner, Memory::device, roomy, Contents::zeros);
+            tiles_ = Allocation::make(device, owner, Memory::device, roomy, Contents::zeros);
             tileBytes_ = roomy;
             tileUses_ = 0;
         }
@@ -51,10 +52,10 @@ public:
 
     /// Held from `forTiles` to the launch where that runs the kernel, whose fault would spoil a tile state that
     /// another thread already has.
-    std::mutex launchMutex;
+    LongMutex launchMutex;
 
 private:
-    std::mutex mutex_;
+    Mutex mutex_;
     Ref<Allocation> gridOwner_;
     std::atomic<Allocation*> grid_{nullptr};
     Ref<Allocation> tiles_;

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <suri/runtime/queue/event_state.hpp>
-#include <suri/runtime/queue/pending_errors.hpp>
 
 #include <pthread.h>
 
@@ -13,16 +12,18 @@ public:
     /// Makes a stream, unless one is given. The device must be current.
     [[gnu::noinline]] static Ref<Stream> open(DeviceState& device, Handle const* adopted = nullptr) {
         Ref stream{new Stream{device}};
-        if (adopted != nullptr)
-            stream->native = *adopted;
-        else
-            device.check(device.api.createStream(stream->native), "create a queue");
-        stream->owned_ = adopted == nullptr;
+        stream->native = adopted != nullptr ? *adopted : stream->create();
+        stream->home_ = stream->native;
+        stream->adopted_ = adopted != nullptr;
+        stream->open_ = true;
         return stream;
     }
 
+    /// Where work goes. It changes only while no thread is inside `calls` or has `lockIfOpen`.
     Handle native = nullptr;
-    PendingErrors errors;
+    Gate calls;
+    Index const serial = nextSerial();
+    StreamErrors errors{device};
 
     /// To be called before this thread queues work or waits.
     void noteThread() {
@@ -30,22 +31,71 @@ public:
             shared_.store(true, std::memory_order_relaxed);
     }
 
+    /// To be called after queueing work.
+    void noteWork() { hasWork_.store(true, std::memory_order_relaxed); }
+
+    /// Whether Suri has queued work since it last waited.
+    bool hasWork() const { return hasWork_; }
+
+    bool isAdopted() const { return adopted_; }
+    bool isAt(Handle stream) const { return home_ == stream; }
+
+    /// Other code knows the stream, and so may capture it.
+    void expose() { exposed_.store(device.api.has.sharingStreams, std::memory_order_relaxed); }
+
+    /// The capture that other code has begun on the stream, or 0. The device must be current.
+    Index foreignCapture() const {
+        Index capture = 0;
+        if (exposed_.load(std::memory_order_relaxed))
+            device.api.captureOf(native, capture);
+        return capture;
+    }
+
+    /// Whether a capture by other code keeps Suri from learning when the work so far ends.
+    [[gnu::noinline]] bool isHiddenByCapture() noexcept {
+        if (!exposed_)
+            return endsWithGraph;
+        auto const open = lockIfOpen();
+        CleanUpScope const scope{device};
+        return endsWithGraph || (open && scope && foreignCapture() != 0);
+    }
+
     /// Waits for the work so far. The device must be current.
     Problem wait() {
-        if (shared_.load(std::memory_order_relaxed) && device.api.waitsByEvent())
-            return waitByEvent();
-        return device.api.waitForStream(native);
+        hasWork_ = false;
+        Problem problem = shared_.load(std::memory_order_relaxed) && device.api.waitsByEvent()
+                              ? waitByEvent()
+                              : device.api.waitForStream(native);
+        if (problem)
+            noteWork();
+        return problem;
+    }
+
+    /// The device must be current.
+    [[gnu::noinline]] Ref<EventState> record(bool timed) {
+        Dependencies earlier = errors.soFar();
+        Ref<EventState> event = EventState::record(device, native, timed);
+        event->dependencies.swap(earlier);
+        return event;
+    }
+
+    /// Holds later work back until an event of this API is done. The device must be current.
+    [[gnu::noinline]] void follow(EventState const& event) {
+        device.check(device.api.streamWaitForEvent(native, event.native), "wait for an event");
+        for (Dependency const& earlier : event.dependencies)
+            errors.inherit(earlier);
     }
 
     /// The lock is true, and keeps the stream open, unless its queue has gone and with it all its work.
-    std::unique_lock<std::mutex> lockIfOpen() {
+    std::unique_lock<Mutex> lockIfOpen() {
         std::unique_lock lock{openMutex_};
         if (!open_)
             lock.unlock();
         return lock;
     }
 
-    bool isOpen() const { return open_; }
+    /// Whether nothing that it has worked on need remember it.
+    bool isOver() { return !open_ && !endsWithGraph && !errors.own->hasOrphanedFailure(); }
 
     /// An event after the work so far. Null if the stream is closed.
     [[gnu::noinline]] Ref<EventState> recordEnd() {
@@ -53,21 +103,85 @@ public:
         if (!open)
             return {};
         DeviceScope const scope{device};
-        return EventState::record(device, native, false);
+        return record(false);
     }
 
-    /// Its work has ended.
+    /// Moves later work to a spare stream, and gives the one that other code knows, for a capture. Null if it is lent
+    /// already, or cannot be captured. The device must be current, and this thread outside `calls`.
+    [[gnu::cold]] Handle lend() {
+        if (!device.api.has.sharingStreams || !device.api.canCapture(home_))
+            return nullptr;
+        std::lock_guard const alone{calls};
+        std::lock_guard const lock{openMutex_};
+        if (native != home_)
+            return nullptr;
+        moveToSpare();
+        return home_;
+    }
+
+    /// Undoes `lend`.
+    [[gnu::cold]] void takeBack() {
+        std::lock_guard const alone{calls};
+        std::lock_guard const lock{openMutex_};
+        moveTo(home_);
+    }
+
+    /// When the queue on an adopted stream goes: stays open on a stream of its own for as long as it has allocations,
+    /// which are then freed after the owner's work. The device must be current.
+    [[gnu::cold]] void outliveOwner() {
+        if (std::lock_guard const lock{openMutex_}; allocations_ > 0) {
+            moveToSpare();
+            exposed_ = false;
+        }
+        closesWithAllocations_ = true;
+        if (allocations_ == 0)
+            close();
+    }
+
+    void addAllocation() { ++allocations_; }
+
+    void removeAllocation() noexcept {
+        if (--allocations_ == 0 && closesWithAllocations_)
+            close();
+    }
+
+    /// Its work has ended, or needs nothing that Suri would free.
     [[gnu::noinline]] void close() noexcept {
         if (auto const open = lockIfOpen())
             open_ = false;
-        if (!std::exchange(owned_, false))
+        else
             return;
-        if (CleanUpScope const scope{device})
-            device.api.destroyStream(native);
+        if (adopted_ && spare_ == nullptr)
+            return;
+        CleanUpScope const scope{device};
+        if (scope && spare_ != nullptr)
+            device.api.destroyStream(spare_);
+        if (scope && !adopted_)
+            device.api.destroyStream(home_);
     }
+
+    /// Its queue went during the owner's capture, with work under way. See `ForeignCapture`.
+    std::atomic<bool> endsWithGraph{false};
 
 private:
     using DeviceResource::DeviceResource;
+
+    Handle create() const {
+        Handle made = nullptr;
+        device.check(device.api.createStream(device.properties, made), "create a queue");
+        return made;
+    }
+
+    void moveToSpare() {
+        spare_ = spare_ != nullptr ? spare_ : create();
+        moveTo(spare_);
+    }
+
+    [[gnu::cold]] void moveTo(Handle other) {
+        Ref<EventState> const end = EventState::record(device, native, false);
+        device.check(device.api.streamWaitForEvent(other, end->native), "wait for an event");
+        native = other;
+    }
 
     /// It waits even if there is no event to be had, since a copy's memory may be about to go.
     [[gnu::noinline]] Problem waitByEvent() {
@@ -85,11 +199,26 @@ private:
         return true;
     }
 
+    Handle home_ = nullptr; ///< The one that was made or adopted.
+    Handle spare_ = nullptr;
+    bool adopted_ = false;
     pthread_t const maker_ = pthread_self();
     std::atomic<bool> shared_{false}; ///< Whether another thread has used it.
-    bool owned_ = false;
-    std::mutex openMutex_;
-    std::atomic<bool> open_{true};
+    std::atomic<bool> exposed_{false};
+    std::atomic<bool> hasWork_{false};
+    std::atomic<Index> allocations_{0};
+    std::atomic<bool> closesWithAllocations_{false};
+    Mutex openMutex_;
+    std::atomic<bool> open_{false};
 };
+
+/// Holds the later work of `later` back until the work so far of `earlier` has ended. They are of one API.
+[[gnu::cold]] inline void putInOrder(Stream& earlier, Stream& later) {
+    Ref<EventState> const end = &earlier != &later ? earlier.recordEnd() : Ref<EventState>{};
+    if (auto const open = later.lockIfOpen(); open && end) {
+        DeviceScope const scope{later.device};
+        later.follow(*end);
+    }
+}
 
 } // namespace suri::detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/runtime/queue/stream.hpp>
+#include <suri/support/mutex.hpp>
 
 #include <cstdint>
 
@@ -33,19 +34,18 @@ public:
     /// Whether all work that the streams, and `owner` if there is one, had at the first such call has ended. Only for
     /// the holder of the last reference.
     [[gnu::noinline]] bool finished(Stream* owner = nullptr) noexcept {
-        if (!std::exchange(marked_, true)) {
+        if (!marked_) {
+            if (isHiddenByCapture(owner))
+                return false;
+            marked_ = true;
             if (owner != nullptr)
                 markEnd(*owner);
             for (RefCounted* const stream : streams_)
                 markEnd(*static_cast<Stream*>(stream));
         }
-        for (RefCounted* const event : ends_) {
-            // An event that cannot be asked belongs to a device that has faulted, and runs nothing any more.
-            auto& end = *static_cast<EventState*>(event);
-            bool done = false;
-            if (CleanUpScope const scope{end.device}; scope && !end.device.api.eventIsDone(end.native, done) && !done)
+        for (RefCounted* const event : ends_)
+            if (!isDone(*static_cast<EventState*>(event)))
                 return false;
-        }
         return true;
     }
 
@@ -70,9 +70,25 @@ private:
         for (std::atomic<Stream*>& recent : recent_)
             recent = nullptr;
         for (RefCounted* const stream : all)
-            if (static_cast<Stream*>(stream)->isOpen())
+            if (!static_cast<Stream*>(stream)->isOver())
                 streams_.insert(*stream);
         pruneAt_ = 2 * streams_.size() + 4;
+    }
+
+    bool isHiddenByCapture(Stream* owner) const noexcept {
+        for (RefCounted* const stream : streams_)
+            if (static_cast<Stream*>(stream)->isHiddenByCapture())
+                return true;
+        return owner != nullptr && owner->isHiddenByCapture();
+    }
+
+    /// A device that has faulted, or whose runtime has gone, runs nothing any more. HIP does not answer for an event
+    /// while its stream is being captured.
+    static bool isDone(EventState& event) noexcept {
+        CleanUpScope const scope{event.device};
+        bool done = false;
+        Problem const problem = scope ? event.device.api.eventIsDone(event.native, done) : Problem{};
+        return !scope || (problem ? !isCaptureError(*problem) : done);
     }
 
     void markEnd(Stream& stream) noexcept {
@@ -87,7 +103,7 @@ private:
     }
 
     std::atomic<Stream*> recent_[1 << recentBits] = {};
-    std::mutex mutex_;
+    Mutex mutex_;
     RefSet streams_;
     std::size_t pruneAt_ = 4;
     bool marked_ = false;
