@@ -13,8 +13,12 @@ inline void checkOn(Api::Stream stream) {
     constexpr Index size = 1000;
     constexpr Index bytes = size * Index{sizeof(int)};
     std::vector<int> host = countFrom(0, size);
-    void* memory = nullptr;
-    REQUIRE_FALSE(Api::failed(Api::allocate(testDevice().properties(), detail::Memory::device, bytes, memory)));
+    // To a simulated GPU all memory but a buffer's is the host's.
+    bool const simulated = testDevice().properties().simulated;
+    auto buffer = alloc<int>(Queue{testDevice()}, simulated ? size : 0);
+    void* memory = buffer.data();
+    if (!simulated)
+        REQUIRE_FALSE(Api::failed(Api::allocate(testDevice().properties(), detail::Memory::device, bytes, memory)));
     {
         Queue const queue{testDevice(), stream};
         CHECK(queue.native() == stream);
@@ -30,7 +34,8 @@ inline void checkOn(Api::Stream stream) {
         CHECK(queue.download(values) == countFrom(4, size));
         CHECK(stillWorks(queue));
     }
-    CHECK_FALSE(Api::failed(Api::free(detail::Memory::device, memory)));
+    if (!simulated)
+        CHECK_FALSE(Api::failed(Api::free(detail::Memory::device, memory)));
 }
 
 TEST_CASE("a kernel runs in order on the vendor's own stream and memory, and both stay their owner's") {

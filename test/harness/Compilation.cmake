@@ -105,7 +105,9 @@ foreach(source IN LISTS sources)
 endforeach()
 
 _suri_add_check(command_line bash "${harness}/command_line.sh" "${scratch}/saxpy"
-                ${bare} "${PROJECT_SOURCE_DIR}/example/saxpy/main.cpp" -lboost_context)
+                ${bare} -O2 "${PROJECT_SOURCE_DIR}/example/saxpy/main.cpp" -lboost_context)
+
+_suri_add_check(foreign_macros ${bare} ${strict} -std=gnu++20 -c "${harness}/foreign_macros.cpp" -o "${scratch}/macros.o")
 
 set(ways package subdirectory)
 if(_suri_backend STREQUAL "cpu")

@@ -1,7 +1,7 @@
 # The Catch2 suites device_tests and host_tests.
 
 # Instrumented code is slow to build and to run, so each sanitizer gets the tests that it has most to say about.
-set(sanitized "presence|algorithm|buffer|graph|queue|shared|strain|cpu_[a-z]+")
+set(sanitized "presence|algorithm|buffer|error|lifetime|graph|queue|shared|strain|cpu_[a-z]+")
 if(SURI_SANITIZER STREQUAL "asan")
     string(APPEND sanitized "|copy|matrix_market|target|mock_[a-z]+")
 else()

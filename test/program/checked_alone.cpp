@@ -8,13 +8,13 @@
 // on: cuda
 // args: outside
 // output: ^kernelFault
-// output: the index is within the view
+// output: checked_alone.cpp:[0-9]+.*the index is within the view
 
 // case: the CPU names the index and the extent of an access past a row
 // on: cpu
 // args: outside
 // output: ^kernelFault
-// output: the index 0 x 3 is outside the extent 2 x 3
+// output: the index 0 x 3 is outside the extent 2 x 3 .*checked_alone.cpp:[0-9]+
 
 // case: the CPU is not offered by a GPU's header
 // on: gpu

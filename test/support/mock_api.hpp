@@ -1,6 +1,7 @@
 #pragma once
 
-// A `TApi` with no GPU behind it, for what real devices cannot be made to do. Its kernels only touch their views.
+// A `TApi` with no GPU behind it, for what real devices cannot be made to do. Its kernels only touch their views,
+// unless they have a member `onMock`, which gets the arguments.
 
 #include "support/mock_gpu.hpp"
 
@@ -8,12 +9,13 @@
 #include <suri/runtime/device/device_state.hpp>
 
 #include <cstring>
+#include <tuple>
 
 namespace suri::test {
 
 struct MockKernel {
-    /// The first element of each View among a launch's parameters.
-    std::vector<void const*> (*viewsOf)(void** parameters);
+    /// The work of a launch, with copies of its parameters.
+    std::function<void()> (*workOf)(void** parameters);
 };
 
 struct Mock {
@@ -25,7 +27,7 @@ struct Mock {
     using Context = int;
     using Stream = MockStream*;
     using Event = MockEvent*;
-    using Graph = MockGpu*;
+    using Graph = MockGraph*;
     using Pool = MockGpu*;
     using Function = MockKernel const*;
 
@@ -77,7 +79,9 @@ struct Mock {
     }
 
     static Result waitForStream(Stream stream) {
-        return mock.call("waitForStream", [&] { stream->runUpTo(stream->work.size()); });
+        return mock.call("waitForStream", [&] {
+ mock.needsLive(stream);
+ stream->runUpTo(stream->work.size()); });
     }
 
     static bool waitsByEvent() { return true; }
@@ -97,7 +101,9 @@ struct Mock {
     }
 
     static Result record(Event event, Stream stream) {
-        return mock.call("record", [&] { *event = {stream, stream->work.size()}; });
+        return mock.call("record", [&] {
+ mock.needsLive(stream);
+ *event = {stream, stream->work.size()}; });
     }
 
     static Result waitForEvent(Event event) {
@@ -114,13 +120,19 @@ struct Mock {
         return mock.call("createPool", [&] { pool = mock.pools ? &mock : nullptr; });
     }
 
-    static Result allocateInOrder(Pool, Stream, Index bytes, void*& memory) {
-        return mock.call("allocateInOrder", [&] { memory = mock.allocate(bytes); });
+    static Result allocateInOrder(Pool, Stream stream, Index bytes, void*& memory) {
+        return mock.call("allocateInOrder", [&] {
+            mock.needsLive(stream);
+            memory = mock.allocate(bytes);
+            mock.memory[memory].ready = false;
+            stream->work.emplace_back([first = memory] { mock.memory[first].ready = true; });
+        });
     }
 
     static Result trimPool(Pool) { return mock.call("trimPool"); }
 
     static Result freeInOrder(Stream stream, void* memory) {
+        mock.needsLive(stream);
         return enqueue("freeInOrder", stream, [memory] { mock.free(memory); });
     }
 
@@ -144,22 +156,61 @@ struct Mock {
 
     static Result zero(Stream, void*, Index) { return mock.call("zero"); }
 
-    // Captured work stays in the recorder's stream; a graph is only counted.
-    static Result beginCapture(Stream) { return mock.call("beginCapture"); }
+    static Result beginCapture(Stream stream) {
+        return mock.call("beginCapture", [&] {
+            mock.needsLive(stream);
+            stream->captured = std::make_shared<MockGraph>();
+            stream->capture = ++mock.captures;
+        });
+    }
 
-    static Result endCapture(Stream, Graph& graph) {
+    /// As with the vendors, the capture is over even if this fails.
+    static Result endCapture(Stream stream, Graph& graph) {
+        std::shared_ptr<MockGraph> const captured = std::exchange(stream->captured, {});
         return mock.call("endCapture", [&] {
-            graph = &mock;
+            graph = captured.get();
+            mock.graphs[graph] = captured;
             ++mock.liveObjects;
         });
     }
 
-    static Result launchGraph(Graph, Stream stream) {
-        return enqueue("launchGraph", stream, [] {});
+    static Result launchGraph(Graph graph, Stream stream) {
+        return enqueue("launchGraph", stream, [held = mock.graphs.at(graph)] {
+            for (auto const& work : held->work)
+                work();
+        });
     }
 
-    static Result destroyGraph(Graph) {
-        return mock.call("destroyGraph", [] { --mock.liveObjects; });
+    static Result destroyGraph(Graph graph) {
+        return mock.call("destroyGraph", [&] {
+            mock.graphs.erase(graph);
+            --mock.liveObjects;
+        });
+    }
+
+    // The questions about captures and memory are not counted, and never fail.
+    static bool canCapture(Stream) { return true; }
+    static Result swapCaptureMode(int&) { return 0; }
+
+    static Result captureOf(Stream stream, Index& capture) {
+        capture = stream->captured ? stream->capture : 0;
+        return 0;
+    }
+
+    static Result reaches(void const* memory, bool& reached) {
+        reached = mock.memory.contains(memory);
+        return 0;
+    }
+
+    static Result callAfterGraph(Stream stream, detail::HostCall* call) {
+        return mock.call("callAfterGraph", [&] { stream->captured->callsAtEnd.push_back(call); });
+    }
+
+    static Result waitForDevice() {
+        return mock.call("waitForDevice", [] {
+            for (auto const& stream : mock.streams)
+                waitForStream(stream.get());
+        });
     }
 
     static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
@@ -204,22 +255,19 @@ private:
     }
 
     static Result enqueue(char const* call, Stream stream, std::function<void()> const& work) {
-        return mock.call(call, [&] { stream->work.push_back(work); });
+        return mock.call(call, [&] { (stream->captured ? stream->captured->work : stream->work).push_back(work); });
     }
 
     static Result start(Function function, Stream stream, detail::LaunchConfig const& config, void** parameters,
                         bool cooperative) {
-        Result const status = enqueue("launch", stream, [views = function->viewsOf(parameters)] {
-            for (void const* first : views)
-                mock.use(first);
-        });
+        Result const status = enqueue("launch", stream, function->workOf(parameters));
         if (!failed(status))
             mock.launches.push_back({function, config, cooperative, mock.currentDevice});
         return status;
     }
 };
 
-static_assert(detail::Api<Mock> && detail::Pooling<Mock>);
+static_assert(detail::Api<Mock> && detail::Pooling<Mock> && detail::SharingStreams<Mock>);
 
 /// A device that has never been opened, and on which no kernel has been loaded.
 inline Device<Mock> newMockDevice(DeviceProperties const& properties = Mock::propertiesOf("sm_90"), int index = 0) {
@@ -242,14 +290,22 @@ struct suri::detail::EntryPoint<suri::test::Mock, Kernel, TConfig, Args...> {
     using Thread = EntryPoint;
 
     static void const* address() {
-        static test::MockKernel const kernel{viewsOf};
+        static test::MockKernel const kernel{workOf};
         return &kernel;
     }
 
 private:
-    static std::vector<void const*> viewsOf(void** parameters) {
+    static std::function<void()> workOf(void** parameters) {
         [[maybe_unused]] void** argument = parameters + 2;
-        return {dataOf(*static_cast<Args const*>(*argument++))...};
+        return [kernel = *static_cast<Kernel const*>(parameters[0]), arguments = std::tuple{*static_cast<Args const*>(*argument++)...}] {
+            std::apply([&](auto const&... args) { run(kernel, args...); }, arguments);
+        };
+    }
+
+    static void run([[maybe_unused]] Kernel const& kernel, Args const&... args) {
+        (test::mock.use(dataOf(args)), ...);
+        if constexpr (requires { kernel.onMock(args...); })
+            kernel.onMock(args...);
     }
 
     template <class T>

@@ -14,6 +14,20 @@
 
 namespace suri::test {
 
+struct MockGraph {
+    MockGraph() = default;
+    MockGraph(MockGraph const&) = delete;
+    MockGraph& operator=(MockGraph const&) = delete;
+
+    ~MockGraph() {
+        for (detail::HostCall* const call : callsAtEnd)
+            call->run(call);
+    }
+
+    std::vector<std::function<void()>> work;
+    std::vector<detail::HostCall*> callsAtEnd;
+};
+
 struct MockStream {
     void runUpTo(std::size_t position) {
         while (done < position)
@@ -22,6 +36,8 @@ struct MockStream {
 
     std::vector<std::function<void()>> work;
     std::size_t done = 0;
+    std::shared_ptr<MockGraph> captured; ///< Where work goes during a capture.
+    Index capture = 0;
 };
 
 struct MockEvent {
@@ -38,6 +54,7 @@ struct MockLaunch {
 
 struct MockMemory {
     std::vector<char> bytes;
+    bool ready = true; ///< Not until its stream gets to the allocation.
     bool freed = false;
 };
 
@@ -57,11 +74,14 @@ struct MockGpu {
     Index allowedDynamicBytes = 0;
     int liveObjects = 0; ///< Streams, events and allocations.
     int usesOfFreedMemory = 0;
+    int brokenCaptures = 0; ///< By calls that a stream does not take during a capture.
 
     // Nothing is really freed before the next test, so a late use is counted and does no harm.
     std::vector<std::unique_ptr<MockStream>> streams;
     std::vector<std::unique_ptr<MockEvent>> events;
     std::map<void const*, MockMemory> memory;
+    std::map<MockGraph*, std::shared_ptr<MockGraph>> graphs;
+    Index captures = 0;
 
     /// Notes a call, and runs `effect` unless this is the call that fails.
     int call(char const* name, std::function<void()> const& effect = [] {}) {
@@ -71,6 +91,9 @@ struct MockGpu {
         effect();
         return 0;
     }
+
+    /// For a call that a capture forbids.
+    void needsLive(MockStream const* stream) { brokenCaptures += stream->captured ? 1 : 0; }
 
     Index count(std::string const& name) const { return std::count(calls.begin(), calls.end(), name); }
 
@@ -89,7 +112,7 @@ struct MockGpu {
     }
 
     void use(void const* first) {
-        if (auto const found = memory.find(first); found != memory.end() && found->second.freed)
+        if (auto const found = memory.find(first); found != memory.end() && (found->second.freed || !found->second.ready))
             ++usesOfFreedMemory;
     }
 };

@@ -45,7 +45,9 @@ private:
     OpenClGate(cl_event opened, HostCall* call) : opened_{opened}, call_{call} {}
 
     /// A callback must return promptly, and a driver may hold its own locks meanwhile, so a thread does the rest.
-    static void CL_CALLBACK reached(cl_event, cl_int, void* gate) {
+    static void CL_CALLBACK reached(cl_event, cl_int status, void* gate) {
+        if (status < 0) // The work before it has failed.
+            static_cast<OpenClGate*>(gate)->call_ = nullptr;
         pthread_t thread{};
         if (pthread_create(&thread, nullptr, pass, gate) == 0)
             pthread_detach(thread);
