@@ -3,6 +3,7 @@
 
 #include <suri/api/api.hpp>
 #include <suri/kernel/shared_types.hpp>
+#include <suri/rtc/device/layout.hpp>
 #include <suri/rtc/dialect/argument.hpp>
 #include <suri/rtc/strings.hpp>
 
@@ -15,7 +16,17 @@ struct ArgumentType {
     TypeSize size;
     bool isPointer;
     DialectArgument inDialect;
+    std::vector<LayoutPart> layout; ///< Of the struct that it is or points to. Empty if there is nothing to compare.
 };
+
+template <class T>
+std::vector<LayoutPart> comparableLayoutOf() {
+    static constexpr auto layout = detail::layoutOf<T>();
+    // Without members only a view's stride is left: a value's size is checked anyway, and a pointer may be a handle.
+    if (std::size(layout.parts) <= 2 && !AnyView<T>)
+        return {};
+    return {std::begin(layout.parts), std::end(layout.parts) - 1};
+}
 
 /// A type as a program can name it: without the anonymous namespace that it is in here.
 template <class T>
@@ -26,7 +37,8 @@ ArgumentType argumentTypeOf() {
     // nvcc makes up a name for it.
     for (auto at = spelling.find("_GLOBAL__N_"); at != std::string::npos; at = spelling.find("_GLOBAL__N_"))
         spelling.erase(at, spelling.find("::", at) + 2 - at);
-    return {spelling, typeSizeOf<T>(), std::is_pointer_v<T>, dialectArgumentOf<T>()};
+    return {spelling, detail::typeSizeOf<T>(), std::is_pointer_v<T>, detail::dialectArgumentOf<T>(),
+            detail::comparableLayoutOf<T>()};
 }
 
 /// "float, suri::View<float>"

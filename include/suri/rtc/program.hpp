@@ -145,7 +145,7 @@ private:
 
 /// Compiles a kernel of `program` for arguments of these types, or finds it in the cache. `kernel` is its type,
 /// "Scale<4>", or an object of that type, "Scale{2.0f}". Throws `ErrorKind::compile` with the compiler's log, and
-/// `ErrorKind::invalidArgument` if a type has another size in the program.
+/// `ErrorKind::invalidArgument` if a type has another size or other members in the program.
 template <class... Args, class TApi>
 ProgramKernel<TApi, std::remove_cvref_t<Args>...> compile(Program<TApi> const& program, std::string_view kernel) {
     static_assert((detail::TriviallyCopyable<std::remove_cvref_t<Args>> && ...),

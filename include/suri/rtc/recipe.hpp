@@ -3,6 +3,7 @@
 
 #include <suri/rtc/backend.hpp>
 #include <suri/rtc/dialect/source.hpp>
+#include <suri/rtc/layout_check.hpp>
 
 #include <algorithm>
 #include <memory>
@@ -27,12 +28,14 @@ public:
     /// For two of one program. Types of two anonymous namespaces may have one spelling.
     bool givesSameKernelAs(Recipe const& other) const {
         return name == other.name && parameters == other.parameters &&
-               std::ranges::equal(arguments, other.arguments, {}, &ArgumentType::size, &ArgumentType::size);
+               std::ranges::equal(arguments, other.arguments, {}, &ArgumentType::size, &ArgumentType::size) &&
+               std::ranges::equal(arguments, other.arguments, {}, &ArgumentType::layout, &ArgumentType::layout);
     }
 
     KernelCode build(Backend const& backend, int rank) const {
         KernelCode code = backend.build({*program, name, arguments, rank});
         checkArguments(code.arguments);
+        checkLayouts(code.layouts);
         return code;
     }
 
@@ -70,6 +73,14 @@ private:
                         here.bytes, " bytes aligned to ", here.alignment, " here, and ", taken[i].bytes, " aligned to ",
                         taken[i].alignment, " in ", program->label, ". Define it alike in both."});
         }
+    }
+
+    void checkLayouts(std::vector<std::vector<LayoutPart>> const& taken) const {
+        for (std::size_t i = 0; i < taken.size(); ++i)
+            if (std::string const mismatch = layoutMismatch(arguments[i].layout, taken[i]); !mismatch.empty())
+                refuse(ErrorKind::invalidArgument,
+                       {"argument ", static_cast<Index>(i + 1), " of ", name, ", ", arguments[i].spelling, ", has ",
+                        mismatch, " in ", program->label, ". Define it alike in both."});
     }
 };
 

@@ -28,6 +28,20 @@ inline std::string entrySymbol(ElfFile const& file) {
     return {};
 }
 
+/// Reads what `layoutLines` defines for an argument, if anything.
+inline std::vector<LayoutPart> describedLayout(ElfFile const& file, std::size_t argument) {
+    std::string const symbol = join({"suriLayout", static_cast<Index>(argument)});
+    if (std::ranges::count(file.symbols(), symbol, &ElfFile::Symbol::name) == 0)
+        return {};
+    std::string const bytes = file.valueOf(symbol);
+    std::vector<LayoutPart> parts(bytes.size() / sizeof(LayoutPart));
+    if (parts.empty())
+        refuseCode();
+    std::memcpy(parts.data(), bytes.data(), parts.size() * sizeof(LayoutPart));
+    parts.pop_back();
+    return parts;
+}
+
 /// Reads what SURI_DETAIL_EXPORT_KERNEL defines.
 inline KernelCode describedCode(std::string image) try {
     KernelCode code;
@@ -40,6 +54,8 @@ inline KernelCode describedCode(std::string image) try {
     code.arguments.resize(sizes.size() / sizeof(TypeSize));
     std::memcpy(code.arguments.data(), sizes.data(), code.arguments.size() * sizeof(TypeSize));
     code.arguments.pop_back(); // An array cannot be empty, so it has a spare.
+    for (std::size_t i = 0; i < code.arguments.size(); ++i)
+        code.layouts.push_back(describedLayout(file, i));
     code.object = file.valueOf("suriKernel");
     code.symbol = entrySymbol(file);
     code.image = std::move(image);

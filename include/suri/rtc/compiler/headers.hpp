@@ -16,7 +16,7 @@ struct Header {
 
 /// The compilers get these, and all that they include from Suri's folders. cmake/SuriRtc.cmake reads this list.
 inline constexpr char const* rootHeaders[] = {"suri/cooperative.hpp", "suri/core/pack.hpp", "suri/random.hpp",
-                                              "suri/rtc/device/dialect.hpp"};
+                                              "suri/rtc/device/dialect.hpp", "suri/rtc/device/layout.hpp"};
 
 #if __has_include(<suri/rtc/embedded_headers.inc>)
 

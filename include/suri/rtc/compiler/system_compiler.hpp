@@ -22,8 +22,8 @@ extern "C" __attribute__((visibility("default"))) void suriConnect(void (*jump)(
 )";
 
 /// All else is local, or the loader would tie libraries together and never unload one.
-inline constexpr char const* exportedSymbols =
-    "{ global: suriFacts; suriArguments; suriParameters; suriKernel; suriAddress; suriConnect; local: *; };\n";
+inline constexpr char const* exportedSymbols = "{ global: suriFacts; suriArguments; suriLayout*; suriParameters; "
+                                               "suriKernel; suriAddress; suriConnect; local: *; };\n";
 
 /// The path of a program, as a shell would find it, or nothing.
 inline std::string findProgram(std::string const& name) {

@@ -3,6 +3,8 @@
 
 #include <suri/rtc/request.hpp>
 
+#include <set>
+
 namespace suri::detail {
 
 /// What a compiler's log calls the two lines that come from `suri::compile`.
@@ -78,6 +80,36 @@ inline std::string entryLines(std::string const& kernel, KernelRequest const& re
                  undefineLines(request.program.options), "SURI_DETAIL_EXPORT_KERNEL\n"});
 }
 
+/// Only a kernel that takes a struct pays for reading this header.
+inline std::string layoutInclude(KernelRequest const& request) {
+    auto const hasLayout = [](ArgumentType const& argument) { return !argument.layout.empty(); };
+    return std::ranges::any_of(request.arguments, hasLayout) ? "#include <suri/rtc/device/layout.hpp>\n" : "";
+}
+
+/// Exports the program's layout of `type`, which is that of the argument at `position`, with the host's names in it.
+inline std::string layoutLines(KernelRequest const& request, std::size_t position, std::string const& type) {
+    std::vector<LayoutPart> const& layout = request.arguments[position].layout;
+    if (layout.empty())
+        return {};
+    std::set<std::string> names;
+    for (LayoutPart const& part : layout)
+        names.insert(part.name);
+    names.erase("");
+    names.erase("defined"); // It cannot be undefined.
+
+    auto const number = static_cast<Index>(position);
+    std::string lines = join({startOfFile("<argument layouts>"), "using SuriArgument", number, " = ", type, ";\n",
+                              "#ifdef __clang__\n#pragma clang diagnostic ignored \"-Winvalid-offsetof\"\n#endif\n"});
+    std::string finders;
+    for (std::string const& name : names) {
+        std::string const finder = join({"SuriName", number, "_", name});
+        lines += join({"#undef ", name, "\nSURI_DETAIL_MEMBER_NAME(", finder, ", ", name, ")\n"});
+        finders += ", " + finder;
+    }
+    return join({lines, "extern \"C\" { SURI_DETAIL_EXPORT auto suriLayout", number,
+                 " = ::suri::detail::layoutOf<SuriArgument", number, finders, ">(); }\n"});
+}
+
 /// Takes the error of a missing last `;` or `}`, which would otherwise fall on the kernel's name.
 inline std::string endOfSource() {
     return startOfFile("<end of the source>") + "namespace suri_end {}";
@@ -85,8 +117,12 @@ inline std::string endOfSource() {
 
 inline std::string translationUnit(KernelRequest const& request) {
     ProgramText const& program = request.program;
-    return defineLines(program.options, true) + includeLines(program) + defineLines(program.options, false) +
-           startOfFile(program.options.name) + program.source + endOfSource() + entryLines(request.name, request);
+    std::string text = defineLines(program.options, true) + includeLines(program) + layoutInclude(request) +
+                       defineLines(program.options, false) + startOfFile(program.options.name) + program.source +
+                       endOfSource() + entryLines(request.name, request);
+    for (std::size_t i = 0; i < request.arguments.size(); ++i)
+        text += layoutLines(request, i, join({"SuriEntry::SuriArgument<", static_cast<Index>(i), ">"}));
+    return text;
 }
 
 } // namespace suri::detail

@@ -69,6 +69,9 @@ struct SuriDialectKernel;
 
 template <auto function, unsigned long tag, int slots, class... Parameters>
 struct SuriDialectKernel<function, tag, slots, void (*)(Parameters...)> : Runner<tag, slots> {
+    template <int position>
+    using SuriParameter = typename TypeAt<position, Parameters...>::Type;
+
     /// With a spare one at the end, since no array is empty.
     SURI_FN static constexpr ParameterTypes<sizeof...(Parameters)> suriTypes() {
         return {{DialectTypeOf<Parameters>::value...}};

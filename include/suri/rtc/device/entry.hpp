@@ -21,10 +21,19 @@ struct ArgumentSizes {
     TypeSize sizes[count + 1];
 };
 
+/// Void beyond the last.
+template <int position, class... Ts>
+struct TypeAt : Identity<void> {};
+template <int position, class First, class... Rest>
+struct TypeAt<position, First, Rest...> : Conditional<position == 0, Identity<First>, TypeAt<position - 1, Rest...>> {};
+
 template <class Kernel, int wantedRank, class... Args>
 struct RunTimeEntry {
     static constexpr int rank = HasBlock<Kernel> ? fixedRankOf<Kernel> : wantedRank;
     using TArrays = ArraysOf<Kernel, rank, Args...>;
+
+    template <int position>
+    using SuriArgument = typename TypeAt<position, Args...>::Type;
 
 #if defined(__CUDACC_RTC__)
     using TConfig = ConfigOf<Cuda, Kernel, rank, Args...>;

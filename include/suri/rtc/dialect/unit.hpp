@@ -34,12 +34,15 @@ inline std::string dialectUnit(KernelRequest const& request) {
     std::vector<ArgumentType> arguments = request.arguments;
     for (ArgumentType& argument : arguments)
         argument.spelling = spellingInDialect(argument.inDialect);
-    return join({defineLines(program.options, true), "#include <suri/rtc/device/dialect.hpp>\n",
-                 "namespace suri::portable {", defineLines(program.options, false), startOfFile(program.options.name),
-                 withSharedAsCpp(program.source), endOfSource(), "}", startOfFile(kernelNameFile),
-                 "SURI_DETAIL_DIALECT_KERNEL(", request.name, ")",
-                 entryLines("SuriChosen", {program, request.name, arguments, 3}),
-                 "extern \"C\" { SURI_DETAIL_EXPORT auto suriParameters = SuriKernel::suriTypes(); }\n"});
+    std::string text = join({defineLines(program.options, true), "#include <suri/rtc/device/dialect.hpp>\n",
+                             layoutInclude(request), "namespace suri::portable {", defineLines(program.options, false),
+                             startOfFile(program.options.name), withSharedAsCpp(program.source), endOfSource(), "}",
+                             startOfFile(kernelNameFile), "SURI_DETAIL_DIALECT_KERNEL(", request.name, ")",
+                             entryLines("SuriChosen", {program, request.name, arguments, 3}),
+                             "extern \"C\" { SURI_DETAIL_EXPORT auto suriParameters = SuriKernel::suriTypes(); }\n"});
+    for (std::size_t i = 0; i < arguments.size(); ++i)
+        text += layoutLines(request, i, join({"SuriKernel::SuriParameter<", static_cast<Index>(i), ">"}));
+    return text;
 }
 
 /// `code`, of any program. If it is of a `dialectUnit`, arguments that its kernel does not take are refused.

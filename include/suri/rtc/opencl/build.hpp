@@ -11,14 +11,32 @@ namespace suri::detail {
 class OpenClBuild {
 public:
     /// The device must have its context.
-    OpenClBuild(OpenClDevice const& device, KernelRequest const& request) {
+    OpenClBuild(OpenClDevice const& device, KernelRequest const& request)
+        : device_{device}, job_{request, device.text(CL_DEVICE_NAME), {"-cl-kernel-arg-info"}} {
         ProgramText const& program = request.program;
-        CompileJob job{request, device.text(CL_DEVICE_NAME), {"-cl-kernel-arg-info"}};
-        job.text = join({dialectInOpenCl, defineLines(program.options, true), defineLines(program.options, false),
-                         startOfFile(program.options.name), withSpareParameters(program.source), "\n"});
-        std::string const compiler = join({"OpenCL ", device.platformText(CL_PLATFORM_VERSION), "\n",
-                                           device.text(CL_DEVICE_VERSION), "\n", device.text(CL_DRIVER_VERSION)});
-        bytes_ = job.cached(compiler, [&device, &job] { return build(device, job); });
+        job_.text = join({dialectInOpenCl, defineLines(program.options, true), defineLines(program.options, false),
+                          startOfFile(program.options.name), withSpareParameters(program.source), "\n"});
+        compiler_ = join({"OpenCL ", device.platformText(CL_PLATFORM_VERSION), "\n", device.text(CL_DEVICE_VERSION),
+                          "\n", device.text(CL_DRIVER_VERSION)});
+        bytes_ = job_.cached(compiler_, [this] { return build(device_, job_); });
+    }
+
+    /// The program's layout of the struct that the request's kernel takes at `position`, as far as it can be asked.
+    std::vector<LayoutPart> layoutAt(std::size_t position) const {
+        KernelRequest const& request = job_.request;
+        std::vector<LayoutPart> const& host = request.arguments[position].layout;
+        if (host.size() < 2)
+            return {};
+        std::string const question =
+            join({compiler_, "\n", request.name, " ", static_cast<Index>(position), " ", bytesOf(host)});
+        std::string const bytes = job_.cached(question, [&] {
+            std::string const flags = flagsOf(job_);
+            return bytesOf(OpenClSignatures::layoutOf(OpenClProgram::fromSource(device_, job_.text, flags), job_, flags,
+                                                      static_cast<cl_uint>(position)));
+        });
+        std::vector<LayoutPart> parts(bytes.size() / sizeof(LayoutPart));
+        bytes.copy(reinterpret_cast<char*>(parts.data()), parts.size() * sizeof(LayoutPart));
+        return parts;
     }
 
     std::string binary() const { return bytes_.substr(bytes_.find("\n\n") + 2); }
@@ -47,10 +65,20 @@ private:
                 (number & 1) != 0};
     }
 
-    static std::string build(OpenClDevice const& device, CompileJob const& job) {
+    static std::string bytesOf(std::vector<LayoutPart> const& parts) {
+        static_assert(std::has_unique_object_representations_v<LayoutPart>);
+        return {reinterpret_cast<char const*>(parts.data()), parts.size() * sizeof(LayoutPart)};
+    }
+
+    static std::string flagsOf(CompileJob const& job) {
         std::string flags;
         for (std::string const& flag : job.flags)
             flags += flag + ' ';
+        return flags;
+    }
+
+    static std::string build(OpenClDevice const& device, CompileJob const& job) {
+        std::string const flags = flagsOf(job);
         auto const program = OpenClProgram::fromSource(device, job.text, flags);
         if (program.status == CL_INVALID_BUILD_OPTIONS)
             job.fail(join({"the driver does not take the flags ", flags, "\n", program.log()}));
@@ -68,6 +96,9 @@ private:
         return bytes + "\n\n" + binary;
     }
 
+    OpenClDevice const& device_;
+    CompileJob job_;
+    std::string compiler_;
     std::string bytes_;
 };
 

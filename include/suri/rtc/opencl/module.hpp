@@ -30,6 +30,8 @@ public:
         code.argumentTypes = request.arguments;
         for (ArgumentType const& argument : request.arguments)
             code.arguments.push_back(argument.size);
+        for (std::size_t i = 0; i < request.arguments.size(); ++i)
+            code.layouts.push_back(built.layoutAt(i));
         return code;
     }
 

@@ -2,7 +2,9 @@
 // source; what a struct or a typedef stands for is asked of its compiler, through a second kernel.
 #pragma once
 
+#include <suri/rtc/compiler/job.hpp>
 #include <suri/rtc/device/dialect_type.hpp>
+#include <suri/rtc/layout_check.hpp>
 #include <suri/rtc/opencl/program.hpp>
 #include <suri/rtc/opencl/text.hpp>
 
@@ -31,6 +33,51 @@ public:
     };
 
     std::vector<Kernel> kernels;
+
+    /// The program's own layout of the members that `host` names, in the struct of a parameter. It is empty if one
+    /// of those names stands in the source, but not in that struct.
+    static std::vector<LayoutPart> layoutOf(OpenClProgram const& program, CompileJob const& job,
+                                            std::string const& flags, cl_uint position) {
+        std::vector<LayoutPart> const& host = job.request.arguments[position].layout;
+        std::string type = openClText(openCl().clGetKernelArgInfo, program.kernel(job.request.name).get(), position,
+                                      cl_uint{CL_KERNEL_ARG_TYPE_NAME});
+        type.erase(type.find_last_not_of("* ") + 1);
+        std::vector<std::string> const paths = pathsOf(host);
+        std::vector<SourceToken> const tokens = SourceScanner::tokensOf(job.request.program.source);
+        std::vector<LayoutPart> parts;
+        int askedDepth = 0; // The members of a struct that was left out are left out too.
+        std::string probe =
+            join({job.text, "\n\n__kernel void suriProbe(__global int* suriOut) {\n", type, " suriIn;\n"});
+        for (std::size_t i = 0; i < host.size(); ++i) {
+            if (host[i].depth > askedDepth + 1)
+                continue;
+            bool const asked = i == 0 || (!paths[i].empty() && !namesPadding(host[i].name) &&
+                                          std::ranges::count(tokens, host[i].name, &SourceToken::text) > 0);
+            askedDepth = asked ? host[i].depth : host[i].depth - 1;
+            if (!asked)
+                continue;
+            std::string const member = i == 0 ? "suriIn" : "suriIn." + paths[i];
+            probe += join({"*suriOut++ = __builtin_classify_type(", member, "); *suriOut++ = sizeof(", member,
+                           "); *suriOut++ = (char*)&", member, " - (char*)&suriIn;\n"});
+            parts.push_back(host[i]);
+        }
+        std::vector<cl_int> answers(3 * parts.size());
+        if (!run(OpenClProgram::fromSource(program.device, probe + "}\n", flags), answers))
+            return {};
+        for (std::size_t i = 0; i < parts.size(); ++i) {
+            Kind const kind = kindOfClass(answers[3 * i]);
+            LayoutPart& part = parts[i];
+            bool const isArray = part.bytes > part.elementBytes;
+            part.kind = kind == Kind::integer ? LayoutPart::Kind::integer
+                        : kind == Kind::real  ? LayoutPart::Kind::real
+                                              : LayoutPart::Kind::opaque;
+            part.bytes = answers[3 * i + 1];
+            part.elementBytes = holdsNumbers(part) || !isArray ? part.bytes : part.elementBytes;
+            part.offset = answers[3 * i + 2];
+            part.onlyByName = true;
+        }
+        return parts;
+    }
 
 private:
     using Kind = DialectType::Kind;
