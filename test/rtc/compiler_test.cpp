@@ -147,11 +147,53 @@ TEST_CASE("code is cached only if all that it depends on is in the program") {
     for (char const* source : {"#include <cstdint>\nfloat x = 1.0 / 2;", "#include <suri/suri.hpp>",
                                "#include \"suri/random.hpp\"", "#include <stdio.h>", "// #include \"mine.hpp\""})
         CHECK(cached(source));
-    for (char const* source : {"# include \"mine\"", "#include <mine.hpp>", "#include </a/mine>", "#include MINE"})
+    for (char const* source : {"# include \"mine\"", "#include <mine.hpp>", "#include </a/mine>", "#include MINE",
+                               "#include <params>", "#include <suri/mine.hpp>", "#include_next <params>",
+                               "%:include <params>", "#inc\\\nlude <params>", "#if __has_include(<params>)\n#endif"})
         CHECK_FALSE(cached(source));
     CHECK(cached("", {.flags = {"-march=znver3"}}));
     CHECK_FALSE(cached("", {.flags = {"-march=native"}}));
-    CHECK_FALSE(cached("", {.flags = {"-Imine"}}));
+    for (char const* flag : {"-Imine", "-Wp,-Imine", "--sysroot=mine", "mine.o"})
+        CHECK_FALSE(cached("", {.flags = {flag}}));
+    CHECK_FALSE(cached("", {.defines = {{"FOUND", "__has_include(<params>)"}}}));
+}
+
+/// `header` stands in a folder that `variable` names, and the source includes `included`.
+void checkChangedHeader(auto const& place, char const* variable, char const* header, std::string const& included) {
+    CAPTURE(variable, header);
+    detail::TemporaryFolder const folder;
+    Setting const setting{variable, folder.path().c_str()};
+    std::string const source =
+        "#include <" + included + ">\nstruct A { char c; SURI_FN void operator()(auto&) const {} };";
+    for (std::string const letter : {"a", "b"}) {
+        folder.write(header, "#define LETTER '" + letter + "'\n" +
+                                 (header == included ? "" : "#include_next <" + std::string{header} + ">\n"));
+        CHECK(codeOf(compile<>(Program{place, source}, "A{LETTER}")).object == letter);
+    }
+}
+
+TEST_CASE("a change to a header that the environment leads to gives new code", "[system]") {
+    checkChangedHeader(testDevice(), "CPATH", "params", "params");
+    checkChangedHeader(testDevice(), "CPLUS_INCLUDE_PATH", "valarray", "valarray");
+    checkChangedHeader(testDevice(), "CPATH", "features.h", "cmath");
+}
+
+TEST_CASE("hipRTC sees a change to a header that the environment leads to", "[hiprtc]") {
+    checkChangedHeader(target("gfx90a"), "CPATH", "params", "params");
+    checkChangedHeader(target("gfx90a"), "CPATH", "valarray", "valarray");
+}
+
+TEST_CASE("a CPATH that changes no header keeps the cache", "[system]") {
+    detail::TemporaryFolder const folder;
+    Setting const setting{"CPATH", folder.path().c_str()};
+    detail::ProgramText const text = detail::makeProgramText("#include <cmath>", {});
+    std::string const name = "A";
+    std::vector<detail::ArgumentType> const arguments;
+    detail::KernelRequest const request{text, name, arguments, 1};
+    detail::CompileJob const job{request, "the CPU", detail::systemCompilerFlags()};
+    std::string const first = detail::digestOfIncludes(detail::systemCompiler(), job);
+    CHECK(job.cacheable);
+    CHECK(detail::digestOfIncludes(detail::systemCompiler(), job) == first);
 }
 
 TEST_CASE("hipRTC compiles for gfx90a and gfx1030", "[hiprtc]") {

@@ -23,7 +23,9 @@ public:
                    {"the hipRTC of \"", compiler_.library.path().string(), "\" does not know the target ", architecture,
                     ". Set SURI_HIPRTC to the file of one that does."});
         // hipRTC 5.2 reads the target from this flag only.
-        CompileJob const job{request, architecture, {"--gpu-architecture=" + architecture, "-std=c++20", "-O3"}};
+        CompileJob job{request, architecture, {"--gpu-architecture=" + architecture, "-std=c++20", "-O3"}};
+        // It is a Clang, and has no way to only preprocess.
+        job.cacheable = job.cacheable && !environmentShadowsHeader();
         for (std::string const& flag : request.program.options.flags)
             if (holds(flag, "-architecture") || holds(flag, "-arch=") || holds(flag, "-mcpu"))
                 job.fail("the flag " + flag + " names a target, which is the program's to give.");

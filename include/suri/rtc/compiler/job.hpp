@@ -19,10 +19,11 @@ struct CompileJob {
     std::string target;
     std::vector<std::string> flags;
     std::string text = isDialect(request.program.source) ? dialectUnit(request) : translationUnit(request);
+    bool cacheable = mayBeCached(request.program);
 
     /// `compiler` tells this build of the compiler, and what it is given besides the job, from all others.
     std::string cached(std::string const& compiler, std::function<std::string()> const& build) const {
-        if (!mayBeCached(request.program))
+        if (!cacheable)
             return build();
         std::string key = join({compiler, "\n", HeaderSet::get().digest, "\n", target, "\n"});
         for (std::string const& flag : flags)

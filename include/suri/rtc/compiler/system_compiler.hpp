@@ -67,33 +67,50 @@ inline std::vector<std::string> systemCompilerFlags() {
     return flags;
 }
 
-inline std::string runSystemCompiler(std::string const& compiler, CompileJob const& job) {
-    TemporaryFolder const folder;
+/// Runs the compiler on the job, in `folder`, and gives its standard output. `mode` says what it is to make.
+inline std::string runSystemCompiler(std::string const& compiler, CompileJob const& job, TemporaryFolder const& folder,
+                                     std::vector<std::string> const& mode) {
     for (Header const& header : HeaderSet::get().headers)
         folder.write("include/" + header.name, header.text);
     folder.write("include/boost/context/detail/fcontext.hpp", fiberStandIn);
     std::string const headers = folder.path() / "include/";
-    std::string const library = folder.path() / "kernel.so";
 
-    std::vector<std::string> command{compiler, folder.write("kernel.cpp", job.text), "-I" + headers, "-o", library};
-    command.insert(command.end(), {"-Xlinker", "--version-script=" + folder.write("exports", exportedSymbols)});
+    std::vector<std::string> command{compiler, folder.write("kernel.cpp", job.text), "-I" + headers};
+    command.insert(command.end(), mode.begin(), mode.end());
     command.insert(command.end(), job.flags.begin(), job.flags.end());
     ProcessResult result = runProcess(command);
     if (result.status != 0) {
         result.errors = replaced(result.errors, headers, "");
         job.fail(result.errors.empty() ? join({compiler, " ended with status ", result.status, "."}) : result.errors);
     }
+    return std::move(result.output);
+}
+
+inline std::string buildLibrary(std::string const& compiler, CompileJob const& job) {
+    TemporaryFolder const folder;
+    std::string const library = folder.path() / "kernel.so";
+    runSystemCompiler(compiler, job, folder,
+                      {"-o", library, "-Xlinker", "--version-script=" + folder.write("exports", exportedSymbols)});
     if (access(library.c_str(), R_OK) != 0)
         refuseCode();
     return readFile(library);
+}
+
+/// A folder of CPATH may replace any header, even one that the standard library includes. Only the preprocessor knows.
+inline std::string digestOfIncludes(std::string const& compiler, CompileJob const& job) {
+    if (!job.cacheable || environmentIncludeFolders().empty())
+        return {};
+    TemporaryFolder const folder;
+    return digestOf(replaced(runSystemCompiler(compiler, job, folder, {"-E"}), folder.path().string(), ""));
 }
 
 /// One library serves the CPU and all simulated targets.
 inline KernelCode buildForCpu(KernelRequest const& request) {
     std::string const compiler = systemCompiler();
     CompileJob const job{request, "the CPU", systemCompilerFlags()};
-    std::string const identity = join({fileIdentity(compiler), " ", digestOf(join({fiberStandIn, exportedSymbols}))});
-    return describedCode(job.cached(identity, [&compiler, &job] { return runSystemCompiler(compiler, job); }));
+    std::string const identity = join({fileIdentity(compiler), " ", digestOf(join({fiberStandIn, exportedSymbols})),
+                                       " ", digestOfIncludes(compiler, job)});
+    return describedCode(job.cached(identity, [&compiler, &job] { return buildLibrary(compiler, job); }));
 }
 
 } // namespace suri::detail

@@ -16,6 +16,8 @@ public:
         ProgramText const& program = request.program;
         job_.text = join({dialectInOpenCl, defineLines(program.options, true), defineLines(program.options, false),
                           startOfFile(program.options.name), withSpareParameters(program.source), "\n"});
+        // OpenCL has no headers, so any name is a file of the user's.
+        job_.cacheable = job_.cacheable && !namesOtherFiles(program.source, [](std::string_view) { return false; });
         compiler_ = join({"OpenCL ", device.platformText(CL_PLATFORM_VERSION), "\n", device.text(CL_DEVICE_VERSION),
                           "\n", device.text(CL_DRIVER_VERSION)});
         bytes_ = job_.cached(compiler_, [this] { return build(device_, job_); });
