@@ -8,6 +8,7 @@
 #include <suri/opencl.hpp>
 #endif
 
+#include <cmath>
 #include <numeric>
 
 namespace suri::test::dialect {
@@ -170,6 +171,26 @@ TEST_CASE("a dialect kernel has shared memory, a barrier, atomics, structs and m
     }
 }
 
+template <class TApi>
+void checkMathEdges(Device<TApi> const& device) {
+    Program const program{device, SURI_SOURCE(SURI_KERNEL void edges(int i, float x, SURI_GLOBAL int* out) {
+                              out[0] = abs(i) - 5 < 0;
+                              out[1] = min(x, 1.0f) != min(x, 1.0f) && max(x, 1.0f) != max(x, 1.0f);
+                              out[2] = min(1.0f, x) == 1.0f && max(1.0f, x) == 1.0f;
+                              out[3] = clamp(x, 0.0f, 1.0f) != clamp(x, 0.0f, 1.0f);
+                              out[4] = clamp(i, -2, 2) == -2 && abs(-1.5f) == 1.5f;
+                          })};
+    Queue const queue{device};
+    auto out = alloc<int>(queue, 5);
+    queue.launch(WorkDiv{1, 1}, compile<int, float, int*>(program, "edges"), -3, std::nanf(""), out);
+    CHECK(queue.download(out) == std::vector{1, 1, 1, 1, 1});
+}
+
+TEST_CASE("the dialect's abs is signed, and its min, max and clamp give the first of two unordered values",
+          "[dialect]") {
+    checkMathEdges(testDevice());
+}
+
 TEST_CASE("a dialect program's unknown kernels, wrong arguments and errors are named", "[dialect]") {
     checkRefusals(testDevice());
 }
@@ -199,6 +220,7 @@ TEST_CASE("the same dialect text runs on OpenCL", "[opencl]") {
     checkIds(Device<OpenCl>{});
     checkSharedMemory(Device<OpenCl>{});
     checkRefusals(Device<OpenCl>{});
+    checkMathEdges(Device<OpenCl>{});
 }
 
 TEST_CASE("OpenCL checks each argument's kind and size, through typedefs and structs", "[opencl]") {
@@ -225,6 +247,12 @@ TEST_CASE("OpenCL runs a kernel that has no parameter, over any extent", "[openc
     CHECK_FALSE(huge.problem);
     CHECK(huge.workDiv.threads.product() > 1);
     CHECK_FALSE(huge.hasOccupancy);
+}
+
+TEST_CASE("OpenCL's own vectors keep their min, max, clamp and abs", "[opencl]") {
+    Program const program{Device<OpenCl>{}, "SURI_KERNEL void k(SURI_GLOBAL uint4* p, int max) {"
+                                            " *p = abs(clamp(min((int4)(max), 1), -1, 1)); }"};
+    CHECK_NOTHROW(compile<void*, int>(program, "k"));
 }
 
 TEST_CASE("OpenCL refuses C++ source", "[opencl]") {

@@ -14,8 +14,9 @@ public:
     OpenClBuild(OpenClDevice const& device, KernelRequest const& request)
         : device_{device}, job_{request, device.text(CL_DEVICE_NAME), {"-cl-kernel-arg-info"}} {
         ProgramText const& program = request.program;
-        job_.text = join({dialectInOpenCl, defineLines(program.options, true), defineLines(program.options, false),
-                          startOfFile(program.options.name), withSpareParameters(program.source), "\n"});
+        job_.text = join({dialectInOpenCl, portableMathFor(program), defineLines(program.options, true),
+                          defineLines(program.options, false), startOfFile(program.options.name),
+                          withSpareParameters(program.source), "\n"});
         // OpenCL has no headers, so any name is a file of the user's.
         job_.cacheable = job_.cacheable && !namesOtherFiles(program.source, [](std::string_view) { return false; });
         compiler_ = join({"OpenCL ", device.platformText(CL_PLATFORM_VERSION), "\n", device.text(CL_DEVICE_VERSION),

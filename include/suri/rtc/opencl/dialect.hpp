@@ -60,4 +60,41 @@ SURI_DETAIL_ADD_BY_LOOP(__local, double, ulong, atom_cmpxchg)
 #endif
 )";
 
+/// OpenCL's `abs` of an integer is unsigned, and its `min`, `max` and `clamp` of a NaN are undefined. These give what
+/// the other APIs do. Vectors are no part of the dialect, and keep the driver's functions.
+inline constexpr std::string_view portableMathInOpenCl = R"(
+#define SURI_DETAIL_OVERLOAD static __attribute__((overloadable, unused))
+#define SURI_DETAIL_VECTOR(T, V, AbsV, absolute) \
+    SURI_DETAIL_OVERLOAD V suri_min(V a, V b) { return min(a, b); } \
+    SURI_DETAIL_OVERLOAD V suri_min(V a, T b) { return min(a, b); } \
+    SURI_DETAIL_OVERLOAD V suri_max(V a, V b) { return max(a, b); } \
+    SURI_DETAIL_OVERLOAD V suri_max(V a, T b) { return max(a, b); } \
+    SURI_DETAIL_OVERLOAD V suri_clamp(V x, V low, V high) { return clamp(x, low, high); } \
+    SURI_DETAIL_OVERLOAD V suri_clamp(V x, T low, T high) { return clamp(x, low, high); } \
+    SURI_DETAIL_OVERLOAD AbsV suri_abs(V x) { return absolute(x); }
+#define SURI_DETAIL_MATH(T, AbsT, absolute) \
+    SURI_DETAIL_OVERLOAD T suri_min(T a, T b) { return b < a ? b : a; } \
+    SURI_DETAIL_OVERLOAD T suri_max(T a, T b) { return a < b ? b : a; } \
+    SURI_DETAIL_OVERLOAD T suri_clamp(T x, T low, T high) { return suri_min(suri_max(x, low), high); } \
+    SURI_DETAIL_OVERLOAD T suri_abs(T x) { return (T)absolute(x); } \
+    SURI_DETAIL_VECTOR(T, T##2, AbsT##2, absolute) \
+    SURI_DETAIL_VECTOR(T, T##3, AbsT##3, absolute) \
+    SURI_DETAIL_VECTOR(T, T##4, AbsT##4, absolute) \
+    SURI_DETAIL_VECTOR(T, T##8, AbsT##8, absolute) \
+    SURI_DETAIL_VECTOR(T, T##16, AbsT##16, absolute)
+
+SURI_DETAIL_MATH(char, uchar, abs)
+SURI_DETAIL_MATH(uchar, uchar, abs)
+SURI_DETAIL_MATH(short, ushort, abs)
+SURI_DETAIL_MATH(ushort, ushort, abs)
+SURI_DETAIL_MATH(int, uint, abs)
+SURI_DETAIL_MATH(uint, uint, abs)
+SURI_DETAIL_MATH(long, ulong, abs)
+SURI_DETAIL_MATH(ulong, ulong, abs)
+SURI_DETAIL_MATH(float, float, fabs)
+#ifdef cl_khr_fp64
+SURI_DETAIL_MATH(double, double, fabs)
+#endif
+)";
+
 } // namespace suri::detail

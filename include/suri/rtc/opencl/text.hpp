@@ -2,6 +2,8 @@
 #pragma once
 
 #include <suri/rtc/dialect/source.hpp>
+#include <suri/rtc/opencl/dialect.hpp>
+#include <suri/rtc/program_text.hpp>
 #include <suri/support/text.hpp>
 
 namespace suri::detail {
@@ -26,6 +28,31 @@ inline std::string withSpareParameters(std::string_view source) {
         }
     }
     return result.append(source.substr(copied));
+}
+
+/// Whether `name (` stands outside all braces, as in a function of the program's own.
+inline bool declaresFunction(std::vector<SourceToken> const& tokens, std::string_view name) {
+    int depth = 0;
+    for (std::size_t i = 0; i + 1 < tokens.size(); ++i) {
+        if (tokens[i].inDirective)
+            continue;
+        depth += tokens[i].text == "{" ? 1 : tokens[i].text == "}" ? -1 : 0;
+        if (depth == 0 && tokens[i].text == name && tokens[i + 1].text == "(")
+            return true;
+    }
+    return false;
+}
+
+/// Puts `portableMathInOpenCl` in place of the driver's functions, for a program that may call them.
+inline std::string portableMathFor(ProgramText const& program) {
+    std::vector<SourceToken> const tokens = SourceScanner::tokensOf(program.source);
+    std::string renames;
+    for (char const* name : {"abs", "min", "max", "clamp"}) {
+        bool const used = std::ranges::count(tokens, name, &SourceToken::text) > 0 || holds(program.label, name);
+        if (used && !declaresFunction(tokens, name))
+            renames += join({"#undef ", name, "\n#define ", name, " suri_", name, "\n"});
+    }
+    return renames.empty() ? "" : join({portableMathInOpenCl, renames});
 }
 
 /// "file:line" for a line of `text`, by the `#line N "file"` directives before it.
