@@ -9,6 +9,14 @@ add_library(example_common STATIC ${common_sources})
 target_include_directories(example_common PUBLIC .)
 target_link_libraries(example_common PUBLIC suri::suri)
 
+find_package(ZLIB QUIET)
+if(ZLIB_FOUND)
+    target_link_libraries(example_common PRIVATE ZLIB::ZLIB)
+    target_compile_definitions(example_common PRIVATE EXAMPLE_HAS_ZLIB)
+else()
+    message(STATUS "No zlib (zlib1g-dev), so the examples will not read .mtx.gz files")
+endif()
+
 # Builds the program `name` from the folder of that name.
 function(_suri_add_example name)
     set(main "${CMAKE_CURRENT_SOURCE_DIR}/${name}/main.cpp")

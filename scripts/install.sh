@@ -2,7 +2,7 @@
 # Part of ./dev: finds the tools, and installs those that are missing. Package names are Debian's and Ubuntu's.
 
 # shellcheck disable=SC2034 # Read by the other parts.
-build_packages=(g++ cmake ninja-build libboost-context-dev)
+build_packages=(g++ cmake ninja-build libboost-context-dev zlib1g-dev)
 # shellcheck disable=SC2034
 hip_packages=(hipcc libamdhip64-dev rocm-device-libs)
 # shellcheck disable=SC2034
@@ -41,6 +41,7 @@ have_package() {
     ninja-build) have ninja ;;
     libboost-context-dev) have_deb "$1" || { have g++ && [[ $(g++ -print-file-name=libboost_context.so) == /* ]]; } ;;
     libbenchmark-dev) have_header benchmark/benchmark.h ;;
+    zlib1g-dev) have_header zlib.h ;;
     catch2) have_header catch2/catch.hpp || have_header catch2/catch_test_macros.hpp ;;
     hipcc | libamdhip64-dev | rocm-device-libs) have_own_rocm || have_deb "$1" ;;
     nodejs) have node ;;

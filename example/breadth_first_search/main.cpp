@@ -18,7 +18,7 @@ namespace {
 
 constexpr int source = 0;
 
-constexpr char const* help = R"(usage: breadth_first_search [FILE.mtx]
+constexpr char const* help = R"(usage: breadth_first_search [FILE.mtx[.gz]]
 
 Finds the distance of every vertex from the first, all levels in one cooperative launch. Each entry of
 the Matrix Market coordinate file is an edge from its row to its column, whatever its value. With no
@@ -59,7 +59,8 @@ int main(int argc, char** argv) try {
     int const side = queue.device().properties().simulated ? 200 : 1000;
     bool const demo = !arguments.file;
     std::string const name = demo ? "grid " + std::to_string(side) + " x " + std::to_string(side) : *arguments.file;
-    auto const graph = demo ? example::gridGraph(side) : example::readMatrixMarket(name).matrix;
+    auto const graph =
+        demo ? example::gridGraph(side) : example::readMatrixMarket(name, example::Values::ignored).matrix;
     std::printf("device: %s\n", queue.device().properties().name.c_str());
     std::printf("graph: %s, %d vertices, %zu edges\n", name.c_str(), graph.rows(), graph.columns.size());
     report(graph, findDistances(queue, graph));

@@ -1,4 +1,5 @@
 #include <common/field_reader.hpp>
+#include <common/input_file.hpp>
 
 #include <algorithm>
 #include <charconv>
@@ -25,6 +26,11 @@ void split(std::string_view text, std::vector<std::string>& fields) {
     }
 }
 
+/// As older C libraries for Windows print infinity and NaN: 1.#INF, -1.#IND, 1.#QNAN.
+bool isWindowsNonFinite(std::string_view text) {
+    return text.substr(text.starts_with('-') ? 1 : 0).starts_with("1.#");
+}
+
 } // namespace
 
 FieldReader::FieldReader(std::istream& input, std::string name) : source(input.rdbuf()), sourceName(std::move(name)) {}
@@ -34,7 +40,10 @@ bool FieldReader::nextLine(bool skipComments) {
         if (lineNumber == 1)
             checkEncoding();
         std::string_view const text = lineText;
-        split(skipComments ? text.substr(0, text.find('%')) : text, lineFields);
+        std::string_view const content = skipComments ? text.substr(0, text.find('%')) : text;
+        split(content, lineFields);
+        lastFieldOpen =
+            !lineEnded && content.size() == text.size() && !lineFields.empty() && text.ends_with(lineFields.back());
         if (!lineFields.empty())
             return true;
     }
@@ -46,20 +55,35 @@ void FieldReader::requireFields(std::size_t count, std::string_view expected) co
         fail("expected " + std::string(expected) + ", but found " + quote(lineText));
 }
 
+void FieldReader::requireNumber(std::size_t field) const {
+    static_cast<void>(parse(field));
+}
+
 double FieldReader::number(std::size_t field) const {
+    std::optional<double> const value = parse(field);
+    if (!value)
+        fail(quote(lineFields[field]) + " is not a finite number in the range of a double");
+    return *value;
+}
+
+/// Nothing for a number that is not finite as a double.
+std::optional<double> FieldReader::parse(std::size_t field) const {
     // from_chars takes neither a plus sign nor Fortran's D for the exponent.
     std::string text = lineFields.at(field);
     if (text.starts_with('+') && !text.starts_with("+-"))
         text.erase(0, 1);
+    if (isWindowsNonFinite(text))
+        return std::nullopt;
     std::replace_if(text.begin(), text.end(), [](char c) { return c == 'd' || c == 'D'; }, 'e');
 
     double value = 0;
     char const* const end = std::to_address(text.cend());
     auto const [stop, error] = std::from_chars(text.data(), end, value);
     if (error == std::errc::invalid_argument || stop != end)
-        fail(quote(lineFields[field]) + " is not a number such as 12, -0.5 or 1.5e-3");
+        fail(quote(lineFields[field]) + " is not a number such as 12, -0.5 or 1.5e-3" +
+             (lastFieldOpen && field + 1 == lineFields.size() ? "; the file ends in it, and may be cut short" : ""));
     if (error != std::errc{} || !std::isfinite(value))
-        fail(quote(lineFields[field]) + " is not a finite number in the range of a double");
+        return std::nullopt;
     return value;
 }
 
@@ -89,6 +113,7 @@ bool FieldReader::readLine() {
             fail("the line is longer than " + std::to_string(maxLineBytes) + " bytes; is this a text file?");
         lineText.push_back(static_cast<char>(c));
     }
+    lineEnded = c != endOfFile;
     if (c == '\r' && source->sgetc() == '\n')
         source->sbumpc();
     return true;
@@ -99,7 +124,8 @@ void FieldReader::checkEncoding() {
     if (lineText.starts_with(byteOrderMark))
         lineText.erase(0, byteOrderMark.size());
     if (lineText.starts_with("\x1F\x8B"))
-        fail("the file is compressed with gzip; unpack it first");
+        fail(std::string("the text is compressed with gzip; unpack it first") +
+             (readsGzip() ? "" : ", or build with zlib"));
     if (lineText.starts_with("\xFF\xFE") || lineText.starts_with("\xFE\xFF"))
         fail("the file is UTF-16; save it as UTF-8 or ASCII");
 }

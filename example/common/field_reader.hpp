@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <iosfwd>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,6 +26,12 @@ public:
     /// Fails unless the line has `count` fields; `expected` tells the user what they are.
     void requireFields(std::size_t count, std::string_view expected) const;
 
+    /// Whether the input ends in this line's last field, which may then be cut short.
+    [[nodiscard]] bool endsInField() const { return lastFieldOpen; }
+
+    /// Fails unless the field is a number, though it may be infinite, NaN or beyond a double.
+    void requireNumber(std::size_t field) const;
+
     /// A field as a finite number, spelled as C or Fortran would.
     [[nodiscard]] double number(std::size_t field) const;
 
@@ -36,12 +43,15 @@ public:
     [[noreturn]] void failAt(std::int64_t faultyLine, std::string const& message) const;
 
 private:
+    [[nodiscard]] std::optional<double> parse(std::size_t field) const;
     bool readLine();
     void checkEncoding();
 
     std::streambuf* source;
     std::string sourceName;
     std::int64_t lineNumber = 0;
+    bool lineEnded = true;
+    bool lastFieldOpen = false;
     std::string lineText;
     std::vector<std::string> lineFields;
 };

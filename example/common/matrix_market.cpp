@@ -1,18 +1,18 @@
 #include <common/field_reader.hpp>
+#include <common/input_file.hpp>
 #include <common/matrix_market.hpp>
 
 #include <algorithm>
-#include <cerrno>
 #include <cstddef>
 #include <cstdint>
+#include <cstdio>
 #include <filesystem>
-#include <fstream>
 #include <initializer_list>
+#include <istream>
 #include <locale>
 #include <map>
 #include <stdexcept>
 #include <string_view>
-#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -56,22 +56,28 @@ Kind readBanner(FieldReader& reader) {
     if (!reader.nextLine(/*skipComments=*/false))
         reader.failAt(1, "the file is empty; expected " + banner);
 
-    // Files that were written by printf("%%MatrixMarket") have lost one of the signs.
-    std::string const mark = lowercase(reader.fields().front());
+    // Some tools put spaces in the mark, and files that were written by printf("%%MatrixMarket") have lost a sign.
+    std::string mark;
+    std::size_t first = 0;
+    while (first < reader.fields().size() && !mark.ends_with("market"))
+        mark += lowercase(reader.fields()[first++]);
     if (mark != "%%matrixmarket" && mark != "%matrixmarket")
         reader.fail("expected " + banner + ", but found " + quote(reader.fields().front()));
 
-    reader.requireFields(5, banner);
-    keyword(reader, 1, {"matrix"});
-    keyword(reader, 2, {"coordinate"});
-    return {.pattern = keyword(reader, 3, {"real", "double", "integer", "pattern"}) == "pattern",
-            .symmetric = keyword(reader, 4, {"general", "symmetric"}) == "symmetric"};
+    reader.requireFields(first + 4, banner);
+    keyword(reader, first, {"matrix"});
+    keyword(reader, first + 1, {"coordinate"});
+    return {.pattern = keyword(reader, first + 2, {"real", "double", "integer", "pattern"}) == "pattern",
+            .symmetric = keyword(reader, first + 3, {"general", "symmetric"}) == "symmetric"};
 }
 
 Size readSize(FieldReader& reader) {
     if (!reader.nextLine())
         reader.fail("the file ends before its size line");
-    reader.requireFields(3, "the size line 'ROWS COLUMNS ENTRIES'");
+    // Some tools add counts of their own. The entries that follow are checked against the first three.
+    reader.requireFields(std::max<std::size_t>(reader.fields().size(), 3), "the size line 'ROWS COLUMNS ENTRIES'");
+    for (std::size_t field = 3; field < reader.fields().size(); ++field)
+        reader.requireNumber(field);
     int const rows = reader.integer(0, "the number of rows", 1, maxSparseSize);
     int const columns = reader.integer(1, "the number of columns", 1, maxSparseSize);
     int const entries = reader.integer(2, "the number of entries", 0, maxSparseSize);
@@ -84,14 +90,17 @@ Size readSize(FieldReader& reader) {
     return {.rows = rows, .entries = entries, .line = reader.line()};
 }
 
-Entry readEntry(FieldReader const& reader, Kind kind, int rows) {
+Entry readEntry(FieldReader const& reader, Kind kind, Values values, int rows) {
     if (kind.pattern)
         reader.requireFields(2, "the pattern entry 'ROW COLUMN'");
     else
         reader.requireFields(3, "the entry 'ROW COLUMN VALUE'");
+    bool const ignored = !kind.pattern && values == Values::ignored;
+    if (ignored)
+        reader.requireNumber(2);
     return {.row = reader.integer(0, "the row", 1, rows) - 1,
             .column = reader.integer(1, "the column", 1, rows) - 1,
-            .value = kind.pattern ? 1.0 : reader.number(2)};
+            .value = kind.pattern || ignored ? 1.0 : reader.number(2)};
 }
 
 /// Completes a symmetric matrix. The format stores the lower triangle, but real files use the upper one too.
@@ -120,15 +129,25 @@ private:
     std::map<std::pair<int, int>, std::int64_t> upperLines;
 };
 
-std::vector<Entry> readEntries(FieldReader& reader, Kind kind, Size size) {
+struct Body {
+    std::vector<Entry> entries;
+    std::string warning;
+};
+
+Body readEntries(FieldReader& reader, Kind kind, Values values, Size size) {
     std::string const announced =
         "the " + std::to_string(size.entries) + " entries that line " + std::to_string(size.line) + " announces";
     std::vector<Entry> entries;
+    std::string warning;
     Mirror mirror;
     while (reader.nextLine()) {
         if (std::ssize(entries) == size.entries)
             reader.fail("the file holds more than " + announced);
-        entries.push_back(readEntry(reader, kind, size.rows));
+        entries.push_back(readEntry(reader, kind, values, size.rows));
+        if (reader.endsInField())
+            warning = "line " + std::to_string(reader.line()) +
+                      " has no line end, so the file may be cut short inside its last value, " +
+                      quote(reader.fields().back());
         if (kind.symmetric)
             mirror.note(entries.back(), reader.line());
     }
@@ -136,30 +155,49 @@ std::vector<Entry> readEntries(FieldReader& reader, Kind kind, Size size) {
         reader.fail("the file ends after " + std::to_string(entries.size()) + " of " + announced);
     if (kind.symmetric)
         mirror.complete(entries, reader);
-    return entries;
+    return {std::move(entries), warning};
+}
+
+/// Up to the end, or 256 MiB, so that a huge file which is no matrix is still refused soon.
+void skipSome(std::streambuf& input) {
+    constexpr int maxChunks = 4096;
+    std::vector<char> chunk(65536);
+    for (int count = 0; count < maxChunks && input.sgetn(chunk.data(), std::ssize(chunk)) > 0;)
+        ++count;
 }
 
 } // namespace
 
-MatrixMarket readMatrixMarket(std::istream& input, std::string const& name) {
+MatrixMarket readMatrixMarket(std::istream& input, std::string const& name, Values values) {
     FieldReader reader(input, name);
     Kind const kind = readBanner(reader);
     Size const size = readSize(reader);
-    std::vector<Entry> entries = readEntries(reader, kind, size);
+    auto [entries, warning] = readEntries(reader, kind, values, size);
     try {
-        return {.matrix = assemble(size.rows, std::move(entries)), .pattern = kind.pattern};
+        return {.matrix = assemble(size.rows, std::move(entries)),
+                .pattern = kind.pattern,
+                .warning = warning.empty() ? "" : name + ": " + warning};
     } catch (std::logic_error const& error) {
         throw std::runtime_error(name + ": " + error.what());
     }
 }
 
-MatrixMarket readMatrixMarket(std::string const& path) {
-    std::ifstream file(path, std::ios::binary);
-    if (!file)
-        throw std::system_error(errno, std::generic_category(), "cannot open '" + path + "'");
+MatrixMarket readMatrixMarket(std::string const& path, Values values) {
+    auto const file = openInput(path);
     if (std::filesystem::is_directory(path))
         throw std::runtime_error(path + ": this is a folder; name the .mtx file in it");
-    return readMatrixMarket(file, path);
+    std::istream input(file.get());
+    try {
+        MatrixMarket result = readMatrixMarket(input, path, values);
+        if (!result.warning.empty())
+            std::fprintf(stderr, "warning: %s\n", result.warning.c_str());
+        return result;
+    } catch (std::runtime_error const&) {
+        // Damage to a gzip file shows first as nonsense in its text. The checksum at its end names the cause.
+        if (std::filesystem::is_regular_file(path))
+            skipSome(*file);
+        throw;
+    }
 }
 
 } // namespace example

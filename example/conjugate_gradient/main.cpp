@@ -17,7 +17,7 @@ namespace {
 
 constexpr double tolerance = 1e-8;
 
-constexpr char const* help = R"(usage: conjugate_gradient [FILE.mtx]
+constexpr char const* help = R"(usage: conjugate_gradient [FILE.mtx[.gz]]
 
 Solves A x = ones to a relative residual of 1e-8, by Jacobi-preconditioned conjugate gradient in one
 cooperative launch. A is the symmetric positive definite matrix in a Matrix Market coordinate file or,

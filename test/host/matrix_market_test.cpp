@@ -1,3 +1,4 @@
+#include <common/input_file.hpp>
 #include <common/matrix_market.hpp>
 #include <support/catch.hpp>
 
@@ -92,7 +93,7 @@ protected:
 } // namespace
 
 TEST_CASE("a general Matrix Market file gives sorted rows, whatever the order of its entries") {
-    auto const [matrix, pattern] = read(general("3 3 4\n3 3 4.5\n1 3 2\n3 1 -3\n1 1 1\n"));
+    auto const [matrix, pattern, warning] = read(general("3 3 4\n3 3 4.5\n1 3 2\n3 1 -3\n1 1 1\n"));
     CHECK(matrix.rowOffsets == std::vector{0, 2, 2, 4});
     CHECK(matrix.columns == std::vector{0, 2, 0, 2});
     CHECK(matrix.values == std::vector{1.0, 2.0, -3.0, 4.5});
@@ -128,6 +129,10 @@ TEST_CASE("the way a Matrix Market file was saved does not change the matrix") {
         "%%MatrixMarket matrix coordinate real general\r2 2 2\r1 1 1.5\r2 1 -2\r",
         "%%MATRIXMARKET Matrix COORDINATE Real GENERAL\n2 2 2\n1 1 1.5\n2 1 -2\n",
         "\n%MatrixMarket\tmatrix  coordinate double general \n2 2 2\n1 1 1.5\n2 1 -2\n",
+        "%% MatrixMarket matrix coordinate real general\n2 2 2\n1 1 1.5\n2 1 -2\n",
+        "%\tMatrix Market matrix coordinate real general\n2 2 2\n1 1 1.5\n2 1 -2\n",
+        general("2 2 2 7 0\n1 1 1.5\n2 1 -2\n"),
+        general("2 2 2 1\n1 1 1.5\n2 1 -2\n"),
         "\xEF\xBB\xBF" + general("2 2 2\n1 1 1.5\n2 1 -2\n"),
         general("% caf\xE9\n\n%\n2 2 2\n\n1 1 1.5 % first\n  % 2 2 9\n2 1 -2\n\n \t\n"),
         general(" 2\t2\t2 \n\t1   1\t1.5\t\n2 1 -2"),
@@ -155,6 +160,58 @@ TEST_CASE("a Matrix Market value that is not a finite number is refused with its
         checkRefused(general("% note\r\n\r\n1 1 1\r\n1 1 " + value + "\r\n"), 5, "'" + value + "' is not a");
 }
 
+TEST_CASE("where Matrix Market values are ignored, any number makes an edge") {
+    auto const edges = [](std::string const& value) {
+        std::istringstream input(general("2 2 2\n1 2 " + value + "\n1 2 " + value + "\n"));
+        return example::readMatrixMarket(input, "a.mtx", example::Values::ignored).matrix.columns;
+    };
+    for (char const* value :
+         {"-inf", "+Inf", "Infinity", "NaN", "-nan(ind)", "-1.#INF", "1e999", "1e-999", "1e308", "0"})
+        CHECK(edges(value) == std::vector{1});
+    CHECK(refusal([&] { edges("abc"); }).find("'abc' is not a number") != std::string::npos);
+}
+
+TEST_CASE("a Matrix Market file that ends in its last value is read, with a warning") {
+    auto const cut = read(general("1 1 1\n1 1 12.5"));
+    CHECK(cut.matrix.values == std::vector{12.5});
+    CHECK(cut.warning == "a.mtx: line 3 has no line end, so the file may be cut short inside its last value, '12.5'");
+    CHECK_FALSE(read(file("pattern general", "20 20 1\n1 1")).warning.empty());
+    for (char const* end : {"\n", "\r", " ", " % 12.5", "\n% note"})
+        CHECK(read(general("1 1 1\n1 1 12.5") + end).warning.empty());
+    checkRefused(general("1 1 1\n1 1 12.5e-"), 3, "may be cut short");
+}
+
+TEST_CASE("a Matrix Market file may be compressed with gzip, and one that is cut or damaged is refused") {
+    std::vector<unsigned char> const packed{
+        31,  139, 8,  0,   0,  0,   0,  0,   2,  3,   83,  85,  245, 77,  44, 41,  202, 172, 240, 77,
+        44,  202, 78, 45,  81, 200, 5,  115, 20, 146, 243, 243, 139, 82,  50, 243, 18,  75,  82,  21,
+        138, 82,  19, 115, 20, 210, 83, 243, 82, 139, 18,  115, 184, 140, 20, 128, 144, 203, 80,  1,
+        8,   245, 76, 129, 60, 67,  5,  93,  35, 46,  0,   252, 203, 90,  13, 67,  0,   0,   0};
+    auto const path =
+        std::filesystem::temp_directory_path() / ("suri-" + std::to_string(std::random_device{}()) + ".mtx.gz");
+    auto const values = [&path](std::string const& bytes) {
+        std::ofstream(path, std::ios::binary) << bytes;
+        return example::readMatrixMarket(path).matrix.values;
+    };
+    auto const says = [&values](std::string const& bytes, char const* words) {
+        return refusal([&] { values(bytes); }).find(words) != std::string::npos;
+    };
+    std::string const whole(packed.begin(), packed.end());
+    if (example::readsGzip()) {
+        CHECK(values(whole) == std::vector{1.5, -2.0});
+        for (std::size_t size = 2; size < whole.size(); ++size)
+            CHECK(says(whole.substr(0, size), "the gzip file is cut short"));
+        for (std::size_t at = 10; at < whole.size(); ++at) {
+            std::string damaged = whole;
+            damaged[at] = static_cast<char>(~damaged[at]);
+            CHECK(says(damaged, "the gzip file is"));
+        }
+    } else {
+        CHECK(says(whole, "build with zlib"));
+    }
+    std::filesystem::remove(path);
+}
+
 TEST_CASE("a Matrix Market index outside the matrix is refused with its line") {
     checkRefused(general("2 2 1\n0 1 1\n"), 3, "the row must be a whole number from 1 to 2, not '0'");
     for (std::string const column : {"3", "-1", "1.5", "4294967297"})
@@ -178,6 +235,7 @@ TEST_CASE("extra Matrix Market entries or fields are refused, not dropped") {
 
 TEST_CASE("a Matrix Market size line that is not square, or far beyond the file, is refused") {
     checkRefused(general("2 3 1\n1 1 1\n"), 2, "2 x 3, not square");
+    checkRefused(general("2 2 1 x y\n1 1 1\n"), 2, "'x' is not a number");
     checkRefused(general("0 0 0\n"), 2, "the number of rows");
     checkRefused(general("2 2 -1\n"), 2, "the number of entries");
     checkRefused(general("3000000000 3000000000 1\n1 1 1\n"), 2, "from 1 to 2147483646");
