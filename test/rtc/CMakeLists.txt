@@ -1,7 +1,7 @@
 # rtc_tests: every *_test.cpp here. Those that run kernels are written once for all APIs, as the tests of device/ are.
 
 # The rest need no GPU compiler, so CPU builds alone have them.
-set(for_all_apis "kernel|dialect")
+set(for_all_apis "kernel|dialect|layout")
 
 if(SURI_SANITIZER STREQUAL "tsan")
     return() # Its threads are those of the launch path, which the other suites cover.

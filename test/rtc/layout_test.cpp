@@ -2,7 +2,9 @@
 
 #include "rtc/sources.hpp"
 
+#if !defined(SURI_DETAIL_GPU_COMPILER)
 #include <suri/opencl.hpp>
+#endif
 
 #include <array>
 
@@ -41,6 +43,9 @@ KERNEL_AND_SOURCE(awkward,
     struct FromInt { SURI_FN constexpr FromInt(int) {} int a = 0; };
     struct EndsInAny { int a; FromAny f = 1; };
     struct EndsInInt { int a; FromInt f = 1; };
+    struct EndsInArray { int a; FromInt f[2] = {1, 2}; };
+    struct NoAddress { int a; void operator&() const = delete; };
+    struct HoldsNoAddress { NoAddress a; NoAddress f[2][3]; };
     struct __attribute__((packed)) Packed { char a; int f; };
     struct Overlaid { Empty e; int a; [[no_unique_address]] Empty g; alignas(16) int f; };
     struct Qualified { mutable int a; float const f; Either e; suri::View<float> view; suri::Vec<2> size; };
@@ -115,8 +120,8 @@ void checkAwkwardTypes(auto const& place) {
                                      "struct Flexible; struct Params; }"
                                      "struct Idle { SURI_FN void operator()(auto const&, auto...) const {} };"};
     CHECK_NOTHROW(compile<Empty, Bits, VolatileBits*, HoldsVolatile*, Anonymous, Either, OnEmpty, Derived, Private,
-                          View<Large const>, View<Huge>, EndsInAny, EndsInInt, Packed, Overlaid, Qualified*, Declared*,
-                          Flexible*, Params*, Vec<2>, View<Vec<3>>>(program, "Idle"));
+                          View<Large const>, View<Huge>, EndsInAny, EndsInInt, EndsInArray, HoldsNoAddress, Packed,
+                          Overlaid, Qualified*, Declared*, Flexible*, Params*, Vec<2>, View<Vec<3>>>(program, "Idle"));
 }
 
 TEST_CASE("a layout has each member's name, offset and type") {
@@ -138,6 +143,8 @@ TEST_CASE("hipRTC's layout of a struct must be the host's", "[hiprtc][hiprtc6]")
     checkAwkwardTypes(target("gfx90a"));
 }
 
+#if !defined(SURI_DETAIL_GPU_COMPILER)
+
 TEST_CASE("the system compiler's layout of a struct must be the host's", "[system]") {
     checkAllMembers(Device<Cpu>{});
     checkAwkwardTypes(Device<Cpu>{});
@@ -149,5 +156,7 @@ TEST_CASE("OpenCL's layout of a struct must be the host's", "[opencl]") {
     checkRefused(verdict(Device<OpenCl>{}, true, "int count; float scale;", "float scale; int number;"),
                  "scale, a 4-byte real at byte 0");
 }
+
+#endif
 
 } // namespace suri::test::layout

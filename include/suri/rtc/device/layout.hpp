@@ -45,7 +45,7 @@ template <int position>
 struct PickAddress {
     constexpr MemberAddress operator()(auto const&... members) const {
         void const* const pointers[] = {__builtin_addressof(members)...};
-        return {pointers[position]};
+        return MemberAddress{pointers[position]}; // nvcc would drop bare braces.
     }
 };
 
@@ -265,7 +265,7 @@ constexpr auto layoutOf() {
 } // namespace suri::detail
 
 #if defined(__CUDACC_RTC__)
-#define SURI_DETAIL_OFFSET(T, member) __INTADDR__(&static_cast<T*>(nullptr)->member)
+#define SURI_DETAIL_OFFSET(T, member) __INTADDR__(__builtin_addressof(static_cast<T*>(nullptr)->member))
 #else
 #define SURI_DETAIL_OFFSET(T, member) __builtin_offsetof(T, member)
 #endif

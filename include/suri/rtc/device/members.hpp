@@ -78,6 +78,7 @@ struct Members<0> {
 #pragma GCC diagnostic ignored "-Wmissing-field-initializers"
 #pragma GCC diagnostic ignored "-Wmissing-braces"
 #pragma GCC diagnostic ignored "-Wconversion"
+#pragma GCC diagnostic ignored "-Wdeprecated-declarations"
 #endif
 SURI_DETAIL_EIGHT_MEMBERS(0)
 SURI_DETAIL_EIGHT_MEMBERS(1)
@@ -130,11 +131,13 @@ struct UnnamedMember {
     operator U() const;
 };
 
-#if defined(__GNUC__) && !defined(__clang__) && !defined(__CUDACC_RTC__)
-// GCC lets nothing initialise a flexible array here, but it looks at the probe first, which then defines a friend.
+// No probe initialises a flexible array, or a whole array of elements with no default. But a compiler that finds such a
+// member tries the probe's conversion, which then defines a friend.
+#if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wnon-template-friend"
-#if defined(__NVCC__)
+#endif
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
 #pragma nv_diagnostic push
 #pragma nv_diag_suppress 1301
 #endif
@@ -142,10 +145,12 @@ template <class T>
 struct ProbeFlag {
     friend constexpr auto wasProbed(ProbeFlag);
 };
-#if defined(__NVCC__)
+#if defined(__NVCC__) || defined(__CUDACC_RTC__)
 #pragma nv_diagnostic pop
 #endif
+#if defined(__GNUC__) && !defined(__clang__)
 #pragma GCC diagnostic pop
+#endif
 
 template <class T>
 struct SetProbeFlag {
@@ -159,17 +164,14 @@ struct FlaggingMember {
 };
 
 template <class T, int count>
-concept EndsInFlexibleArray = sizeof(ProbeFlag<T>) > 0 && (Members<count>::template nextTakes<T, FlaggingMember<T>> ||
-                                                           requires { wasProbed(ProbeFlag<T>{}); });
-#else
-template <class T, int count>
-concept EndsInFlexibleArray = false;
-#endif
+concept ProbeReachesMember = requires {
+    ProbeFlag<T>{};
+} && (Members<count>::template nextTakes<T, FlaggingMember<T>> || requires { wasProbed(ProbeFlag<T>{}); });
 
 /// Such a member cannot be made from empty braces.
 template <class T, int count>
 concept HasFurtherMember = Members<count>::template nextTakes<T, AnyMember> ||
-                           Members<count>::template nextTakes<T, Nothing> || EndsInFlexibleArray<T, count>;
+                           Members<count>::template nextTakes<T, Nothing> || ProbeReachesMember<T, count>;
 
 template <class T, int count>
 concept NextTakesBraces = count < maxMembers && Members<count + 1>::template fit<T>;
@@ -193,7 +195,7 @@ concept TupleLike = requires(T& object) { object.template get<0>(); } || require
 template <class T>
 constexpr int memberCount() {
     if constexpr (!__is_aggregate(T) || !__is_class(T))
-        return 0;
+        return 0; // NOLINT(bugprone-branch-clone): the next test may not compile for these.
     else if constexpr (TupleLike<T> || Members<0>::nextTakes<T, BaseMember<T>>)
         return 0;
     else
