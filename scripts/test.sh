@@ -52,7 +52,7 @@ add_packages_of() {
     packages+=("${build_packages[@]:?}" catch2 python3 "${optional_packages[@]:?}")
     case $1 in
     lint) packages+=("${lint_packages[@]:?}") ;;
-    cpu) packages+=("${command_packages[@]:?}" "${page_packages[@]:?}" git pkg-config) ;;&
+    cpu) packages+=("${command_packages[@]:?}" "${page_packages[@]:?}" git pkg-config clang-tools-19) ;;&
     cpu | clang | asan | tsan) packages+=(ocl-icd-libopencl1 pocl-opencl-icd) ;;&
     clang | asan) packages+=(clang-19 libclang-rt-19-dev llvm-19) ;;
     cuda | hip) packages+=("${command_packages[@]}") ;;&

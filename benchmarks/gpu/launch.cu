@@ -1,5 +1,6 @@
 // The host's time for a launch. Suri's is planned by `over` and fully validated; the baselines check nothing.
 #include "gpu.hpp"
+#include "scaling_rows.hpp"
 
 #include <algorithm>
 
@@ -87,12 +88,44 @@ void addLaunchRow(Planning planning) {
     });
 }
 
+/// Suri looks through a struct for the buffers that it refers to.
+struct Fields {
+    double step;
+    suri::View<int> values;
+    suri::View<int const> others[3];
+};
+
+struct IncrementFields {
+    SURI_FN void operator()(auto const& acc, Fields fields) const {
+        Increment<false>{}(acc, static_cast<int>(fields.step), fields.values);
+    }
+};
+
+__global__ void incrementFields(Fields fields) {
+    long const i = long{blockIdx.x} * blockDim.x + threadIdx.x;
+    if (i < fields.values.size())
+        fields.values[i] += static_cast<int>(fields.step);
+}
+
+void addStructRow() {
+    addRow("Launch, four views in a struct", timeAtMost(1.0), [] {
+        auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
+        Fields const fields{3, values->view(), {values->subview(1, 1), values->subview(2, 1), values->subview(3, 1)}};
+        auto const bySuri = [fields, q = queue()] { q.launch(suri::over(items), IncrementFields{}, fields); };
+        auto const byHand = [fields, s = stream()] { incrementFields<<<items / threads, threads, 0, s>>>(fields); };
+        return std::vector{launching("suri", values, bySuri), launching("<<<>>>", values, byHand)};
+    });
+}
+
 void addRows() {
     for (Planning const planning : {Planning::repeated, Planning::newSize, Planning::afresh}) {
         addLaunchRow<false>(planning);
         addLaunchRow<false, suri::Any>(planning);
         addLaunchRow<true>(planning);
     }
+    addStructRow();
+    addRow("Capture, a buffer of 30,000", timeAtMost(2),
+           [] { return std::vector{capturing("suri", queue(), 30'000), capturing("one of 3,000", queue(), 3'000)}; });
 }
 
 Rows const added{addRows};

@@ -113,6 +113,7 @@ set(ways package subdirectory)
 if(_suri_backend STREQUAL "cpu")
     set(ways package archive pkg-config fetch)
     _suri_add_check(layers bash "${harness}/layers.sh" "${PROJECT_SOURCE_DIR}/include/suri")
+    _suri_add_check(qualified_calls python3 "${harness}/qualified_calls.py" "${PROJECT_SOURCE_DIR}/include")
     _suri_add_check(manual/quotes python3 "${harness}/manual.py" "${PROJECT_SOURCE_DIR}")
     _suri_add_check(manual/first_program ${parse_on_host} "${PROJECT_SOURCE_DIR}/benchmarks/compile/first_program.cpp")
     _suri_add_check(consumer/unknown-backend "${CMAKE_COMMAND}" -S "${PROJECT_SOURCE_DIR}" -B "${scratch}/unknown"

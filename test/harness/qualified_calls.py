@@ -5,6 +5,7 @@ arguments' types, where a user's function of that name would be taken, or clash.
 """
 
 import re
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -33,6 +34,9 @@ def unqualified_calls(include, namespace):
 
 
 if __name__ == "__main__":
+    if shutil.which("clang-query-19") is None:
+        print("clang-query-19 is not installed")
+        sys.exit(77)
     found = [place for namespace in ("", "detail::") for place in unqualified_calls(sys.argv[1], namespace)]
     for place in found:
         print("{}:{}:{}: qualify this call".format(*place))

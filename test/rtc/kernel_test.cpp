@@ -38,6 +38,26 @@ TEST_CASE("a run-time kernel sees its template arguments, members and defines, a
     CHECK(queue.download(y) == Numbers{scaled(1), scaled(2), scaled(3)});
 }
 
+TEST_CASE("a run-time kernel that does not loop gets a thread for each item, in whole warps", "[slow]") {
+    Queue const queue{testDevice()};
+    Program const program{queue.device(), R"(
+        struct Count {
+            SURI_FN void operator()(auto const& acc, int items, suri::View<int> total) const {
+                int sum = acc.grid.rank() < items ? 1 : 0;
+                for (int distance = acc.warp.width() / 2; distance > 0; distance /= 2)
+                    sum += acc.warp.shuffleDown(sum, distance);
+                if (acc.warp.rank() == 0)
+                    suri::atomicAdd(total[0], sum);
+            }
+        };)"};
+    auto const kernel = compile<int, View<int>>(program, "Count");
+    int const items = onGpu ? 40'000'001 : 100'001;
+    auto total = queue.upload(std::vector{0});
+    queue.launch(over(items), kernel, items, total);
+    CHECK(queue.download(total)[0] == items);
+    CHECK(mentions(errorOf([&] { queue.launch(over(1), kernel, 2.5, total); }), "argument 1 is 2.5"));
+}
+
 TEST_CASE("a run-time kernel without a fixed block takes the rank of each launch", "[slow]") {
     Queue const queue{testDevice()};
     auto const kernel = scaleKernel();

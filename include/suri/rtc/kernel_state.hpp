@@ -3,6 +3,7 @@
 
 #include <suri/profile/report.hpp>
 #include <suri/rtc/recipe.hpp>
+#include <suri/support/mutex.hpp>
 
 namespace suri::detail {
 
@@ -94,7 +95,7 @@ public:
 private:
     KernelCode unloaded_; ///< For a named target.
     KernelCode const* first_ = &unloaded_;
-    std::mutex mutex_;
+    LongMutex mutex_;
     std::list<LoadedCode> codes_;
     std::atomic<LoadedCode*> byRank_[3] = {};
 };

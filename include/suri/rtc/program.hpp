@@ -4,6 +4,7 @@
 #include <suri/rtc/kernel_state.hpp>
 #include <suri/rtc/modules.hpp>
 #include <suri/runtime/device/dispatch.hpp>
+#include <suri/support/mutex.hpp>
 
 namespace suri {
 namespace detail {
@@ -54,7 +55,7 @@ private:
 
     Backend const backend_;
     std::shared_ptr<ProgramText const> const text_;
-    std::mutex mutex_;
+    Mutex mutex_;
     std::vector<Ref<KernelState>> kernels_;
 };
 

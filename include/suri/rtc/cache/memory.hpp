@@ -1,10 +1,10 @@
 #pragma once
 
 #include <list>
-#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <suri/support/mutex.hpp>
 #include <unordered_map>
 
 namespace suri::detail {
@@ -48,7 +48,7 @@ private:
         newestFirst_.pop_back();
     }
 
-    std::mutex mutex_;
+    Mutex mutex_;
     std::size_t maxBytes_;
     std::size_t bytes_ = 0;
     std::list<Entry> newestFirst_;

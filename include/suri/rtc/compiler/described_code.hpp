@@ -42,6 +42,18 @@ inline std::vector<LayoutPart> describedLayout(ElfFile const& file, std::size_t 
     return parts;
 }
 
+/// From the instances of `kernelUse` that the code has.
+inline KernelUsage describedUsage(ElfFile const& file) {
+    KernelUsage usage;
+    for (int use = 0; use < static_cast<int>(Use::count); ++use) {
+        std::string const mangled = join({"9kernelUseILi", use, "E"});
+        for (auto const& symbol : file.symbols())
+            if (holds(symbol.name, mangled))
+                usage.add(static_cast<Use>(use));
+    }
+    return usage;
+}
+
 /// Reads what SURI_DETAIL_EXPORT_KERNEL defines.
 inline KernelCode describedCode(std::string image) try {
     KernelCode code;
@@ -51,6 +63,7 @@ inline KernelCode describedCode(std::string image) try {
     if (facts.size() != sizeof code.facts || sizes.size() < sizeof(TypeSize))
         refuseCode();
     std::memcpy(&code.facts, facts.data(), sizeof code.facts);
+    code.facts.usage = describedUsage(file);
     code.arguments.resize(sizes.size() / sizeof(TypeSize));
     std::memcpy(code.arguments.data(), sizes.data(), code.arguments.size() * sizeof(TypeSize));
     code.arguments.pop_back(); // An array cannot be empty, so it has a spare.

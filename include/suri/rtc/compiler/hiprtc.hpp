@@ -3,8 +3,7 @@
 
 #include <suri/rtc/compiler/described_code.hpp>
 #include <suri/rtc/compiler/vendor_compiler.hpp>
-
-#include <mutex>
+#include <suri/support/mutex.hpp>
 
 namespace suri::detail {
 
@@ -75,7 +74,7 @@ private:
     VendorCompiler const compiler_{open(), "hiprtc"};
     std::vector<std::string> targets_;
     std::string identity_;
-    mutable std::mutex mutex_; ///< Not every version takes two threads at once.
+    mutable LongMutex mutex_; ///< Not every version takes two threads at once.
 };
 
 } // namespace suri::detail

@@ -58,6 +58,7 @@ inline KernelCode withDialectRules(KernelRequest const& request, KernelCode code
     requireDialectArguments(request, parameters);
     code.facts.rank = 0; // It was compiled for three axes, which a launch of fewer has too.
     code.facts.threadPerItem = true;
+    code.facts.usage = {}; // That of the dialect's own functions.
     return code;
 }
 
