@@ -21,9 +21,9 @@ class WarpSlots {
 public:
     SURI_FN SURI_DETAIL_INLINE explicit WarpSlots(Thread const& thread) {
         struct alignas(16) alignas(T) Sets {
-            Storage<T> slots[sets][Thread::maxWarps];
+            Storage<T> partials[sets][Thread::maxWarps];
         };
-        slots_ = Thread::template staticShared<Sets>().slots[sets == 2 ? thread.takeBlockTurn() : 0];
+        partials_ = Thread::template staticShared<Sets>().partials[sets == 2 ? thread.takeBlockTurn() : 0];
     }
 
     WarpSlots(WarpSlots const&) = delete;
@@ -34,12 +34,12 @@ public:
             Thread::Lanes::syncBlock();
     }
 
-    SURI_FN SURI_DETAIL_INLINE T const& operator[](int warp) const { return slots_[warp].get(); }
+    SURI_FN SURI_DETAIL_INLINE T const& operator[](int warp) const { return partials_[warp].get(); }
 
     /// Those threads that `write` fill their slot; then all wait.
     SURI_FN SURI_DETAIL_INLINE void publish(bool write, int slot, T const& value) {
         if (write)
-            slots_[slot].get() = value;
+            partials_[slot].get() = value;
         Thread::Lanes::syncBlock();
     }
 
@@ -68,7 +68,7 @@ private:
         }
     }
 
-    Storage<T>* slots_;
+    Storage<T>* partials_;
 };
 
 template <>
@@ -87,9 +87,9 @@ struct Tree<Level::block> {
 
     template <class Thread, class T>
     SURI_FN SURI_DETAIL_INLINE static T broadcast(Thread const& thread, T value, int source, SourceLine = {}) {
-        WarpSlots<Thread, T> slots{thread};
-        slots.publish(thread.threadRank() == source, 0, value);
-        return slots[0];
+        WarpSlots<Thread, T> partials{thread};
+        partials.publish(thread.threadRank() == source, 0, value);
+        return partials[0];
     }
 
     template <class Thread, class T, class Op>
@@ -128,28 +128,28 @@ private:
     /// What lane 0 of each of the first `warps` warps holds, combined, in every thread.
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T combineWarps(Thread const& thread, T value, Op op, int warps) {
-        WarpSlots<Thread, T> slots{thread};
-        slots.publish(thread.lane() == 0, thread.warp(), value);
-        return combineSlots(thread, slots, op, warps);
+        WarpSlots<Thread, T> partials{thread};
+        partials.publish(thread.lane() == 0, thread.warp(), value);
+        return combineSlots(thread, partials, op, warps);
     }
 
     /// The first `count` slots combined, in every lane; the first slot if `count` is 0.
     template <class Thread, class T, class Op>
-    SURI_FN SURI_DETAIL_INLINE static T combineSlots(Thread const& thread, WarpSlots<Thread, T> const& slots, Op op,
+    SURI_FN SURI_DETAIL_INLINE static T combineSlots(Thread const& thread, WarpSlots<Thread, T> const& partials, Op op,
                                                      int count) {
         // The same choice in every warp, since the two ways round differently.
         if (Thread::maxWarps <= fewWarps || !thread.hasFullWarps())
-            return slots.fold(count, op);
-        T const value = slots[thread.lane() < count ? thread.lane() : 0];
+            return partials.fold(count, op);
+        T const value = partials[thread.lane() < count ? thread.lane() : 0];
         return WarpTree::shuffle(thread, WarpTree::reduceToFirst<Thread::maxWarps>(thread, value, op, count), 0);
     }
 
     /// The totals of the warps before this one, combined; anything in warp 0. `scanned` is the warp's inclusive scan.
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T warpsBefore(Thread const& thread, T scanned, Op op) {
-        WarpSlots<Thread, T> slots{thread};
-        slots.publish(thread.lane() == thread.lanes() - 1, thread.warp(), scanned);
-        return combineSlots(thread, slots, op, thread.warp());
+        WarpSlots<Thread, T> partials{thread};
+        partials.publish(thread.lane() == thread.lanes() - 1, thread.warp(), scanned);
+        return combineSlots(thread, partials, op, thread.warp());
     }
 };
 

@@ -61,28 +61,28 @@ private:
     template <class Thread, class T>
     SURI_FN SURI_DETAIL_INLINE static T const* publish(Thread const& thread, bool write, T const& value) {
         auto const offset = static_cast<unsigned>(thread.takeGridTurn() * blocks(thread) * maxCollectiveBytes);
-        T* slots = reinterpret_cast<T*>(thread.config().gridScratch + offset);
+        T* partials = reinterpret_cast<T*>(thread.config().gridScratch + offset);
         if (write)
-            slots[thread.blockRank()] = value;
+            partials[thread.blockRank()] = value;
         sync(thread);
-        return slots;
+        return partials;
     }
 
     /// The first `count` slots combined, in every thread of the block. Each thread starts on a run of neighbours.
     template <class Thread, class T, class Op>
-    SURI_FN SURI_DETAIL_INLINE static T fold(Thread const& thread, T const* slots, int count, Op op) {
+    SURI_FN SURI_DETAIL_INLINE static T fold(Thread const& thread, T const* partials, int count, Op op) {
         int const rank = thread.threadRank();
         int const threads = thread.threadCount();
         if (count <= threads)
-            return BlockTree::reduceFirst(thread, slots[suri::min(rank, count - 1)], op, count);
+            return BlockTree::reduceFirst(thread, partials[suri::min(rank, count - 1)], op, count);
 
         // With more slots than threads every thread has some, and the first `longer` have one more.
         int const length = count / threads;
         int const longer = count % threads;
-        slots += rank * length + suri::min(rank, longer);
-        T value = slots[0];
+        partials += rank * length + suri::min(rank, longer);
+        T value = partials[0];
         for (int i = 1; i < length + (rank < longer ? 1 : 0); ++i)
-            value = static_cast<T>(op(value, slots[i]));
+            value = static_cast<T>(op(value, partials[i]));
         return BlockTree::reduce(thread, value, op);
     }
 };
