@@ -54,7 +54,7 @@ struct CopyIf {
             for (int row = 0; row < rows; ++row) {
                 LaneMask const keepers = acc.warp.ballot(held.keeps(row));
                 if (held.keeps(row))
-                    kept[count + suri::popcount(keepers & lanesBelow)].get() = held.elements[row].value;
+                    kept[count + suri::popcount(keepers & lanesBelow)].set(held.elements[row].get());
                 count += suri::popcount(keepers);
             }
         };
@@ -62,8 +62,10 @@ struct CopyIf {
                                                                                    Maybe<Index> const& before) {
             Index const first = before.present ? *before : 0;
             T* const target = out.data() + first;
-            for (int i = lane; i < count; i += lanes)
-                target[i] = kept[i].get();
+            for (int i = lane; i < count; i += lanes) {
+                T element = kept[i].get();
+                detail::assign(target[i], element);
+            }
             if (acc.block.rank() == threads - 1 && (tile + 1) * threads * rows >= in.size())
                 total[0] = first + count;
         };
@@ -79,14 +81,14 @@ private:
             SURI_UNROLL
             for (int row = 0; row < rows; ++row)
                 if (full || row * stride < end)
-                    elements[row].value = first[row * stride];
+                    elements[row].set(first[row * stride]);
             int count = 0;
             SURI_UNROLL
             for (int word = 0; word < words; ++word) {
                 unsigned bits = 0;
                 SURI_UNROLL
                 for (int row = word * 32; row < suri::min(word * 32 + 32, +rows); ++row)
-                    if ((full || row * stride < end) && predicate(elements[row].value))
+                    if ((full || row * stride < end) && predicate(elements[row].get()))
                         bits |= 1U << row % 32;
                 verdicts[word] = bits;
                 count += suri::popcount(bits);

@@ -102,7 +102,7 @@ private:
     SURI_FN SURI_DETAIL_INLINE void publish(Acc const& acc, Storage<T>* warpTotals, TileId id, T const& warpTotal,
                                             Op const& op) const {
         if (acc.warp.rank() == 0)
-            warpTotals[warpOf(acc)].get() = warpTotal;
+            warpTotals[warpOf(acc)].set(warpTotal);
         acc.block.sync();
         // The last tile is nobody's predecessor.
         if (warpOf(acc) != warpsOf(acc) - 1 || id.number + 1 == tiles_)
@@ -117,12 +117,12 @@ private:
         // Closing a group or a span now, not with this tile's own look-back, has it ready by the time others ask.
         if ((id.number + 1) % fanOut != 0 || isShort(acc))
             return;
-        total = fetch(acc, id, 0, op).then(total, op);
+        detail::assign(total, fetch(acc, id, 0, op).then(total, op));
         publishAt(firstGroupSlot() + id.number / fanOut, total);
         if ((id.number + 1) % (fanOut * fanOut) != 0)
             return;
         for (int part = 1; part < levels; ++part)
-            total = fetch(acc, id, part, op).then(total, op);
+            detail::assign(total, fetch(acc, id, part, op).then(total, op));
         publishAt(firstSpanSlot() + id.number / (fanOut * fanOut), total);
     }
 
@@ -135,7 +135,7 @@ private:
             for (int part = warpOf(acc); part < parts; part += warpsOf(acc)) {
                 Maybe<T> const fetched = fetch(acc, id, part, op);
                 if (acc.warp.rank() == 0)
-                    shared.before[part].get() = fetched;
+                    shared.before[part].set(fetched);
             }
             acc.block.sync();
             for (int part = parts - 1; part >= 0; --part)

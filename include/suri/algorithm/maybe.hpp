@@ -5,13 +5,21 @@
 
 namespace suri::detail {
 
-/// A T that is assigned before it is read.
-template <TriviallyCopyable T>
-union Uninitialized {
-    SURI_FN Uninitialized() {} // NOLINT(modernize-use-equals-default): that would be deleted for some T.
+/// A Storage that keeps the type of T, and so its place in registers.
+template <class T>
+union TypedStorage {
+    SURI_FN TypedStorage() {} // NOLINT(modernize-use-equals-default): that would be deleted for some T.
+
+    SURI_FN SURI_DETAIL_INLINE T& get() { return value; }
+    SURI_FN SURI_DETAIL_INLINE T const& get() const { return value; }
+    SURI_FN SURI_DETAIL_INLINE void set(T const& given) { value = given; }
 
     T value;
 };
+
+/// A T that is set before it is read. It can be copied and assigned trivially, even where T cannot.
+template <class T>
+using Uninitialized = Conditional<TriviallyAssignable<T>, TypedStorage<T>, Storage<T>>;
 
 /// Some values combined, or none.
 template <TriviallyCopyable T>
@@ -19,14 +27,18 @@ struct Maybe {
     // The bytes of none are zero, since collectives move them all the same.
     SURI_FN SURI_DETAIL_INLINE Maybe() { __builtin_memset(static_cast<void*>(&held), 0, sizeof held); }
 
-    SURI_FN SURI_DETAIL_INLINE explicit Maybe(T const& value) : present{true} { held.value = value; }
+    SURI_FN SURI_DETAIL_INLINE explicit Maybe(T const& value) : present{true} { held.set(value); }
 
-    SURI_FN SURI_DETAIL_INLINE T const& operator*() const { return held.value; }
+    SURI_FN SURI_DETAIL_INLINE T const& operator*() const { return held.get(); }
 
     /// These values, followed by `next`.
     template <class Op>
     SURI_FN SURI_DETAIL_INLINE T then(T const& next, Op const& op) const {
-        return present ? static_cast<T>(op(held.value, next)) : next;
+        // Through `get`, nvcc branches where it otherwise selects.
+        if constexpr (TriviallyAssignable<T>)
+            return present ? static_cast<T>(op(held.value, next)) : next;
+        else
+            return present ? static_cast<T>(op(held.get(), next)) : next;
     }
 
     template <class Op>

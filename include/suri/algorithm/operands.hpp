@@ -123,6 +123,8 @@ T awaitResult(Queue<TApi> const& queue, Algorithm const& algorithm) {
 /// Launches a kernel whose last parameter is a `TLookBack`, with as many blocks as fit at once.
 template <class TLookBack, class TApi, class Kernel, class... Args>
 void launchOverTiles(Queue<TApi> const& queue, Index tiles, Kernel const& kernel, Args const&... args) {
+    static_assert(std::is_trivially_default_constructible_v<typename Kernel::Shared>,
+                  "a constructor of Shared would cost each block a barrier: use Storage");
     Index blocks = tiles;
     if (tiles > queue.device().properties().multiprocessors) {
         // The launch reports any problem.

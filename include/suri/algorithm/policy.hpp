@@ -88,18 +88,18 @@ struct Bundle {
 };
 
 /// Loads a thread's bundles, which lie `stride` elements apart from `first` on.
-template <class T, int width, unsigned long rows>
+template <int width, class T, unsigned long rows>
 SURI_FN SURI_DETAIL_INLINE void loadRows(Uninitialized<Bundle<T, width>> (&loaded)[rows], T const* first, int stride,
                                          bool aligned) {
     if (aligned) {
         SURI_UNROLL
         for (int row = 0; row < static_cast<int>(rows); ++row)
-            loaded[row].value = Bundle<T, width>::at(first + row * stride);
+            loaded[row].set(Bundle<T, width>::at(first + row * stride));
     } else {
         SURI_UNROLL
         for (int row = 0; row < static_cast<int>(rows); ++row)
             for (int k = 0; k < width; ++k)
-                loaded[row].value[k] = first[row * stride + k];
+                detail::assign(loaded[row].get()[k], first[row * stride + k]);
     }
 }
 

@@ -50,7 +50,7 @@ struct Reduce {
             total = acc.block.reduce(total, OnMaybes<Op>{op});
         }
         if (leader)
-            out[0] = total.present ? static_cast<T>(op(init, *total)) : init;
+            detail::assign(out[0], total.present ? static_cast<T>(op(init, *total)) : init);
     }
 
 private:
@@ -74,7 +74,7 @@ private:
         Maybe<T> own;
         for (; first + lanes * stepItems <= end; first += stride) {
             Uninitialized<Bundle<In, width>> loaded[rows];
-            loadRows(loaded, in.data() + first + lane * width, lanes * width, aligned);
+            detail::loadRows<width>(loaded, in.data() + first + lane * width, lanes * width, aligned);
             own.append(combineRows(acc, loaded, op, function), op);
         }
 
@@ -92,7 +92,7 @@ private:
     SURI_FN SURI_DETAIL_INLINE static T combineRows(auto const& acc, Uninitialized<Bundle<In, width>> const* loaded,
                                                     Op const& op, Function const& function) {
         auto const item = [&function, loaded](int row, int k) {
-            return static_cast<T>(function(loaded[row].value[k]));
+            return static_cast<T>(function(loaded[row].get()[k]));
         };
         Maybe<T> result;
         if constexpr (anyOrder<Op>) {
@@ -113,7 +113,7 @@ private:
             for (int row = 0; row < rows; ++row) {
                 T pack = item(row, 0);
                 for (int k = 1; k < width; ++k)
-                    pack = static_cast<T>(op(pack, item(row, k)));
+                    detail::assign(pack, static_cast<T>(op(pack, item(row, k))));
                 result.append(acc.warp.reduce(pack, op), op);
             }
         }

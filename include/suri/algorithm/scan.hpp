@@ -24,7 +24,7 @@ struct Scan {
 
     struct Shared {
         typename Tiles::Shared tiles;
-        Row parked[rows][threads]; ///< A thread reads only what it parked itself.
+        Storage<Row> parked[rows][threads]; ///< A thread reads only what it parked itself.
     };
 
     template <class Op>
@@ -46,7 +46,7 @@ struct Scan {
         auto const park = [&acc, &parked, &values] {
             SURI_UNROLL
             for (int row = 0; row < rows; ++row)
-                parked[row][acc.block.rank()] = values[row];
+                parked[row][acc.block.rank()].get() = values[row];
         };
         auto const write = [&acc, &parked, &out, &init, &op, &itemsFrom, &lane, &offset,
                             &stride](Index tile, Maybe<T> const& earlier) {
@@ -54,11 +54,11 @@ struct Scan {
             if constexpr (exclusive)
                 before.append(earlier, op);
             auto const finished = [&acc, &parked, &before, &op, &lane](int row) {
-                auto pack = parked[row][acc.block.rank()].value;
+                auto pack = parked[row][acc.block.rank()].get().get();
                 for (int k = 0; k < width; ++k)
-                    pack[k] = before.then(pack[k], op);
+                    detail::assign(pack[k], before.then(pack[k], op));
                 if (exclusive && row == 0 && lane == 0)
-                    pack[0] = *before;
+                    detail::assign(pack[0], *before);
                 return pack;
             };
             store(finished, out.data() + tile * tileItems, itemsFrom(tile), offset, stride);
@@ -74,15 +74,16 @@ private:
             for (int row = 0; row < rows; ++row) {
                 auto const loaded = Bundle<In, width>::at(tile + offset + row * stride);
                 for (int k = 0; k < width; ++k)
-                    values[row].value[k] = static_cast<T>(loaded[k]);
+                    detail::assign(values[row].get()[k], static_cast<T>(loaded[k]));
             }
         } else {
             In const last = tile[items - 1];
             SURI_UNROLL
             for (int row = 0; row < rows; ++row)
                 for (int k = 0; k < width; ++k)
-                    values[row].value[k] =
-                        static_cast<T>(row * stride + k < items - offset ? (tile + offset)[row * stride + k] : last);
+                    detail::assign(
+                        values[row].get()[k],
+                        static_cast<T>(row * stride + k < items - offset ? (tile + offset)[row * stride + k] : last));
         }
     }
 
@@ -90,14 +91,16 @@ private:
     SURI_FN SURI_DETAIL_INLINE static void store(PackOf const& packOf, T* tile, int items, int offset, int stride) {
         if (items == tileItems && packsAlign<width>(tile)) {
             SURI_UNROLL
-            for (int row = 0; row < rows; ++row)
-                Bundle<T, width>::at(tile + offset + row * stride) = packOf(row);
+            for (int row = 0; row < rows; ++row) {
+                auto const pack = packOf(row);
+                detail::assign(Bundle<T, width>::at(tile + offset + row * stride), pack);
+            }
         } else {
             for (int row = 0; row < rows && offset + row * stride < items; ++row) {
                 auto const pack = packOf(row);
                 for (int k = 0; k < width; ++k)
                     if (offset + row * stride + k < items)
-                        tile[offset + row * stride + k] = pack[k];
+                        detail::assign(tile[offset + row * stride + k], pack[k]);
             }
         }
     }
@@ -105,10 +108,10 @@ private:
     /// Scans the warp's part and gives its total. An exclusive scan has nothing to put in the part's first element.
     template <class Op>
     SURI_FN SURI_DETAIL_INLINE static T scanWarp(auto const& acc, Row* values, Op const& op) {
-        T total = scanRow(acc, values[0].value, Maybe<T>{}, op);
+        T total = scanRow(acc, values[0].get(), Maybe<T>{}, op);
         SURI_UNROLL
         for (int row = 1; row < rows; ++row)
-            total = scanRow(acc, values[row].value, Maybe<T>{total}, op);
+            detail::assign(total, scanRow(acc, values[row].get(), Maybe<T>{total}, op));
         return total;
     }
 
@@ -117,7 +120,7 @@ private:
     SURI_FN SURI_DETAIL_INLINE static T scanRow(auto const& acc, Bundle<T, width>& pack, Maybe<T> const& rowsBefore,
                                                 Op const& op) {
         for (int k = 1; k < width; ++k)
-            pack[k] = static_cast<T>(op(pack[k - 1], pack[k]));
+            detail::assign(pack[k], static_cast<T>(op(pack[k - 1], pack[k])));
         T const scanned = acc.warp.inclusiveScan(pack[width - 1], op);
         T const lanesBefore = acc.warp.shuffleUp(scanned, 1);
 
@@ -125,9 +128,9 @@ private:
         if (acc.warp.rank() > 0)
             before.append(lanesBefore, op);
         for (int k = width - 1; k >= (exclusive ? 1 : 0); --k)
-            pack[k] = before.then(pack[exclusive ? k - 1 : k], op);
+            detail::assign(pack[k], before.then(pack[exclusive ? k - 1 : k], op));
         if (exclusive && before.present)
-            pack[0] = *before;
+            detail::assign(pack[0], *before);
         return rowsBefore.then(acc.warp.shuffle(scanned, acc.warp.size() - 1), op);
     }
 };

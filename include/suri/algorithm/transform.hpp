@@ -20,11 +20,14 @@ struct Transform {
                             View<Ins const>... ins) const {
         for (Index const pack : acc.grid.each(packs)) {
             Index const i = head + pack * width;
-            Bundle<Out, width>::at(out.data() + i) = apply(function, Bundle<Ins, width>::at(ins.data() + i)...);
+            // Not const, or g++ keeps them in memory.
+            auto results = apply(function, Bundle<Ins, width>::at(ins.data() + i)...);
+            detail::assign(Bundle<Out, width>::at(out.data() + i), results);
         }
         for (Index const single : acc.grid.each(out.size() - packs * width)) {
             Index const i = single < head ? single : single + packs * width;
-            out[i] = static_cast<Out>(function(ins[i]...));
+            auto result = static_cast<Out>(function(ins[i]...));
+            detail::assign(out[i], result);
         }
     }
 
@@ -34,8 +37,8 @@ private:
         Uninitialized<Bundle<Out, width>> result;
         SURI_UNROLL
         for (int k = 0; k < width; ++k)
-            result.value[k] = static_cast<Out>(function(ins[k]...));
-        return result.value;
+            detail::assign(result.get()[k], static_cast<Out>(function(ins[k]...)));
+        return result.get();
     }
 };
 

@@ -50,7 +50,7 @@ load(View<T, rank> const& view, detail::TypeIdentity<Vec<rank>> first, detail::S
 template <class T, int rank, int N>
 SURI_FN SURI_DETAIL_INLINE void store(View<T, rank> const& view, detail::TypeIdentity<Vec<rank>> first, Pack<T, N> pack,
                                       detail::SourceLine where = {}) {
-    detail::packAt<Pack<T, N>>(view, first, where) = pack;
+    detail::assign(detail::packAt<Pack<T, N>>(view, first, where), pack);
 }
 
 } // namespace suri

@@ -59,7 +59,121 @@ template <class T>
 concept Number = Integer<T> || Real<T>;
 
 template <class T>
-concept TriviallyCopyable = __is_trivially_copyable(T);
+union UnionOf {
+    T value;
+};
+
+/// By a union, since the compilers have no built-in for it in common.
+template <class T>
+concept TriviallyDestructible = requires(UnionOf<T>& holder) { holder.~UnionOf(); };
+
+template <class A, class B>
+concept SameAs = isSame<A, B>;
+
+// The vendors wrote copy operations for some of their numbers, which only copy the bytes. Each kind is known by what
+// it offers: declaring their names here would clash with the aliases by which programs port between the vendors.
+
+/// `__half2`, `__nv_bfloat162` and `__hip_bfloat162`.
+template <class T>
+concept VendorPair = sizeof(T) == 4 && requires(T const& value) {
+    { __lowhigh2highlow(value) } -> SameAs<T>;
+};
+
+/// `cuda::std::complex` of a 16-bit float, which holds such a pair.
+template <class T>
+concept VendorComplex = sizeof(T) == 4 && sizeof(typename T::value_type) == 2 && requires(T const& value) {
+    { proj(value) } -> SameAs<T>;
+};
+
+/// HIP's `float2`, `int4` and the like.
+template <class T>
+concept VendorVector = sizeof(typename T::Native_vec_) == sizeof(T) && __is_trivially_constructible(T, T const&);
+
+template <class T>
+SURI_FN constexpr bool holdsVendorNumbers();
+
+/// The types whose bytes may stand for them: the trivially copyable, the vendors' numbers, and aggregates of both.
+template <class T>
+concept TriviallyCopyable =
+    __is_trivially_copyable(T) || (__is_class(T) && detail::holdsVendorNumbers<RemoveCvref<T>>());
+
+// Each of these initialises one member of an aggregate, if the member is of its kind.
+
+struct AnyMember {
+    template <class T>
+    SURI_FN operator T() &&;
+};
+
+template <bool orVendors>
+struct CopyableMember {
+    template <class T>
+    SURI_FN operator T() && = delete;
+
+    template <class T>
+        requires(__is_trivially_copyable(T) || (orVendors && TriviallyCopyable<T>))
+    SURI_FN operator T() &&;
+};
+
+template <class T, class... Members>
+concept MadeOf = requires { T{Members{}...}; };
+
+/// No member is left over: neither one that takes no AnyMember, nor one inside a member whose braces were elided.
+template <class T, class... Members>
+concept MadeOfJust = MadeOf<T, Members...> && !MadeOf<T, Members..., AnyMember> && !requires { T{Members{}..., {}}; };
+
+template <class... Members>
+struct MemberList {};
+
+template <class Ignored, class T>
+using Instead = T;
+
+/// Finds how many initialisers the aggregate T takes, and tries them all. It has at least `Found`, and `Step` doubles,
+/// since each element of an array takes one.
+template <class T, class... Found, class... Step>
+SURI_FN constexpr bool hasCopyableMembers(MemberList<Found...>, MemberList<Step...>) {
+    constexpr MemberList<AnyMember> one;
+    if constexpr (MadeOf<T, Found..., Step...>)
+        return detail::hasCopyableMembers<T>(MemberList<Found..., Step...>{}, MemberList<Step..., Step...>{});
+    else if constexpr (sizeof...(Step) > 1)
+        return detail::hasCopyableMembers<T>(MemberList<Found...>{}, one);
+    else if constexpr (!MadeOf<T, Found...> && sizeof...(Found) < 64) // A later member has no default value.
+        return detail::hasCopyableMembers<T>(MemberList<Found..., AnyMember>{}, one);
+    else // With no vendor's number among them, the copy that is not trivial is T's own.
+        return MadeOfJust<T, Instead<Found, CopyableMember<true>>...> &&
+               !MadeOfJust<T, Instead<Found, CopyableMember<false>>...>;
+}
+
+template <class T>
+SURI_FN constexpr bool holdsVendorNumbers() {
+    if constexpr (!TriviallyDestructible<T> || !__is_constructible(T, T const&))
+        return false;
+    else if constexpr (__is_aggregate(T))
+        return detail::hasCopyableMembers<T>(MemberList<>{}, MemberList<AnyMember>{});
+    else
+        return VendorPair<T> || VendorComplex<T> || VendorVector<T>;
+}
+
+template <class T>
+concept TriviallyAssignable = __is_trivially_copyable(T) && __is_trivially_assignable(T&, T const&);
+
+/// Gives placement new without <new>.
+template <class T>
+struct Placed {
+    SURI_FN static void* operator new(unsigned long, void* place) { return place; }
+
+    T value;
+};
+
+/// `target = value`, also where T has a const member, or where no T has been constructed yet.
+template <class T>
+SURI_FN SURI_DETAIL_INLINE void assign(T& target, TypeIdentity<T> const& value) {
+    if constexpr (TriviallyAssignable<T>) {
+        target = value;
+    } else {
+        T const copy(value); // The value may be the target.
+        new (static_cast<void*>(&reinterpret_cast<char&>(target))) Placed<T>{copy};
+    }
+}
 
 /// The unsigned integer with the size of a 4- or 8-byte T.
 template <class T>
@@ -70,9 +184,11 @@ template <class T>
 using RegisterOf = Conditional<sizeof(T) <= 4, unsigned, unsigned long long>;
 
 /// Room for a T that runs no constructor, as shared memory and types without a default value need.
-template <TriviallyCopyable T>
+template <TriviallyDestructible T>
 struct alignas(T) Storage {
     SURI_FN T& get() { return *reinterpret_cast<T*>(bytes); }
+    SURI_FN T const& get() const { return *reinterpret_cast<T const*>(bytes); }
+    SURI_FN SURI_DETAIL_INLINE void set(T const& value) { detail::assign(get(), value); }
 
     unsigned char bytes[sizeof(T)];
 };

@@ -15,7 +15,13 @@ inline constexpr int bitsIn = static_cast<int>(sizeof(T)) * 8;
 template <detail::TriviallyCopyable To, detail::TriviallyCopyable From>
     requires(sizeof(To) == sizeof(From))
 SURI_FN SURI_DETAIL_INLINE To bit_cast(From const& from) {
-    return __builtin_bit_cast(To, from);
+    if constexpr (__is_trivially_copyable(To) && __is_trivially_copyable(From)) {
+        return __builtin_bit_cast(To, from);
+    } else {
+        detail::Storage<To> to;
+        SURI_DETAIL_MEMCPY(to.bytes, &from, sizeof(To));
+        return to.get();
+    }
 }
 
 template <detail::Unsigned T>

@@ -18,7 +18,7 @@ struct Fill {
     template <class T, int N>
     SURI_FN void operator()(auto const& acc, View<T, N> const& view, T const& value) const {
         for (auto const index : acc.grid.each(view.extent()))
-            view[index] = value;
+            detail::assign(view[index], value);
     }
 };
 

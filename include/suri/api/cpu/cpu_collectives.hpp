@@ -24,11 +24,11 @@ void combineAll(Arrival* const* group, Index size) {
     for (Index distance = 1; distance < size; distance *= 2)
         for (Index rank = 0; rank + distance < size; rank += 2 * distance) {
             T& left = Own::of(group, rank).value;
-            left = static_cast<T>(op(left, Own::of(group, rank + distance).value));
+            detail::assign(left, static_cast<T>(op(left, Own::of(group, rank + distance).value)));
         }
     T const result = Own::of(group, 0).value;
     for (Index rank = 1; rank < size; ++rank)
-        Own::of(group, rank).value = result;
+        detail::assign(Own::of(group, rank).value, result);
 }
 
 template <class T, class Op>
@@ -36,7 +36,7 @@ void combineInclusive(Arrival* const* group, Index size) {
     using Own = Contribution<T, Op>;
     for (Index rank = 1; rank < size; ++rank) {
         Own& own = Own::of(group, rank);
-        own.value = static_cast<T>(own.extra(Own::of(group, rank - 1).value, own.value));
+        detail::assign(own.value, static_cast<T>(own.extra(Own::of(group, rank - 1).value, own.value)));
     }
 }
 
@@ -50,12 +50,12 @@ template <class T, class Op>
 void combineExclusive(Arrival* const* group, Index size) {
     using Own = Contribution<T, InitAndOp<T, Op>>;
     T before = Own::of(group, 0).value;
-    Own::of(group, 0).value = Own::of(group, 0).extra.init;
+    detail::assign(Own::of(group, 0).value, Own::of(group, 0).extra.init);
     for (Index rank = 1; rank < size; ++rank) {
         Own& own = Own::of(group, rank);
         T const value = own.value;
-        own.value = static_cast<T>(own.extra.op(own.extra.init, before));
-        before = static_cast<T>(own.extra.op(before, value));
+        detail::assign(own.value, static_cast<T>(own.extra.op(own.extra.init, before)));
+        detail::assign(before, static_cast<T>(own.extra.op(before, value)));
     }
 }
 
@@ -70,7 +70,7 @@ void combineShuffle(Arrival* const* group, Index size) {
     using Own = Contribution<T, Offer<T>>;
     for (Index rank = 0; rank < size; ++rank) {
         Own& own = Own::of(group, rank);
-        own.value = Own::of(group, own.extra.source).extra.offered;
+        detail::assign(own.value, Own::of(group, own.extra.source).extra.offered);
     }
 }
 
@@ -81,7 +81,7 @@ void combineBroadcast(Arrival* const* group, Index size) {
     Index const source = Own::of(group, 0).value.source;
     Offer<T> const result{Own::of(group, source).value.offered, source};
     for (Index rank = 0; rank < size; ++rank)
-        Own::of(group, rank).value = result;
+        detail::assign(Own::of(group, rank).value, result);
 }
 
 template <Level level>

@@ -39,7 +39,7 @@ public:
     /// Those threads that `write` fill their slot; then all wait.
     SURI_FN SURI_DETAIL_INLINE void publish(bool write, int slot, T const& value) {
         if (write)
-            partials_[slot].get() = value;
+            partials_[slot].set(value);
         Thread::Lanes::syncBlock();
     }
 
@@ -51,7 +51,7 @@ public:
         } else {
             T result = (*this)[0];
             for (int warp = 1; warp < count; ++warp)
-                result = static_cast<T>(op(result, (*this)[warp]));
+                detail::assign(result, static_cast<T>(op(result, (*this)[warp])));
             return result;
         }
     }
@@ -103,24 +103,24 @@ struct Tree<Level::block> {
         constexpr int width = Thread::Lanes::width;
         int const lanes = suri::min(threads - thread.warp() * width, width);
         if (lanes > 0)
-            value = WarpTree::reduceToFirst(thread, value, op, lanes);
+            detail::assign(value, WarpTree::reduceToFirst(thread, value, op, lanes));
         return combineWarps(thread, value, op, (threads + width - 1) / width);
     }
 
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T inclusiveScan(Thread const& thread, T value, Op op, SourceLine = {}) {
-        value = WarpTree::inclusiveScan(thread, value, op);
+        detail::assign(value, WarpTree::inclusiveScan(thread, value, op));
         T const before = warpsBefore(thread, value, op);
         return thread.warp() == 0 ? value : static_cast<T>(op(before, value));
     }
 
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
-        value = WarpTree::inclusiveScan(thread, value, op);
+        detail::assign(value, WarpTree::inclusiveScan(thread, value, op));
         T const lanesBefore = WarpTree::shuffleUp(thread, value, 1);
         T const before = warpsBefore(thread, value, op);
         if (thread.warp() != 0)
-            init = static_cast<T>(op(init, before));
+            detail::assign(init, static_cast<T>(op(init, before)));
         return thread.lane() == 0 ? init : static_cast<T>(op(init, lanesBefore));
     }
 

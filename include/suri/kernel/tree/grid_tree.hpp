@@ -37,7 +37,7 @@ struct Tree<Level::grid> {
 
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T inclusiveScan(Thread const& thread, T value, Op op, SourceLine = {}) {
-        value = BlockTree::inclusiveScan(thread, value, op);
+        detail::assign(value, BlockTree::inclusiveScan(thread, value, op));
         T const* totals = publish(thread, thread.threadRank() == thread.threadCount() - 1, value);
         auto const before = static_cast<int>(thread.blockRank());
         return before == 0 ? value : static_cast<T>(op(fold(thread, totals, before, op), value));
@@ -47,7 +47,7 @@ struct Tree<Level::grid> {
     SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
         T const* totals = publish(thread, thread.threadRank() == 0, BlockTree::reduce(thread, value, op));
         if (auto const before = static_cast<int>(thread.blockRank()); before != 0)
-            init = static_cast<T>(op(init, fold(thread, totals, before, op)));
+            detail::assign(init, static_cast<T>(op(init, fold(thread, totals, before, op))));
         return BlockTree::exclusiveScan(thread, value, init, op);
     }
 
@@ -63,7 +63,7 @@ private:
         auto const offset = static_cast<unsigned>(thread.takeGridTurn() * blocks(thread) * maxCollectiveBytes);
         T* partials = reinterpret_cast<T*>(thread.config().gridScratch + offset);
         if (write)
-            partials[thread.blockRank()] = value;
+            detail::assign(partials[thread.blockRank()], value);
         sync(thread);
         return partials;
     }
@@ -82,7 +82,7 @@ private:
         partials += rank * length + suri::min(rank, longer);
         T value = partials[0];
         for (int i = 1; i < length + (rank < longer ? 1 : 0); ++i)
-            value = static_cast<T>(op(value, partials[i]));
+            detail::assign(value, static_cast<T>(op(value, partials[i])));
         return BlockTree::reduce(thread, value, op);
     }
 };

@@ -75,7 +75,7 @@ struct Tree<Level::warp> {
             T const above =
                 byWords(value, [distance](unsigned word) { return Thread::Lanes::shuffleDown(word, distance); });
             if (unguarded || thread.lane() + distance < lanes)
-                value = static_cast<T>(op(value, above));
+                detail::assign(value, static_cast<T>(op(value, above)));
         }
         return value;
     }
@@ -87,7 +87,7 @@ struct Tree<Level::warp> {
         } else if constexpr (Commutes<Op, T> && Thread::fullWarps) {
             SURI_UNROLL
             for (int mask = 1; mask < Thread::Lanes::width; mask *= 2)
-                value = op(value, shuffleXor(thread, value, mask));
+                detail::assign(value, op(value, shuffleXor(thread, value, mask)));
             return value;
         } else {
             return shuffle(thread, reduceToFirst(thread, value, op, thread.lanes()), 0);
@@ -100,7 +100,7 @@ struct Tree<Level::warp> {
         for (int distance = 1; distance < Thread::Lanes::width; distance *= 2) {
             T const below = shuffleUp(thread, value, distance);
             if (thread.lane() >= distance)
-                value = static_cast<T>(op(below, value));
+                detail::assign(value, static_cast<T>(op(below, value)));
         }
         return value;
     }
