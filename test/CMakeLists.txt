@@ -5,6 +5,8 @@
 #   program/NAME.cpp     Behaviour that needs a process of its own: program_NAME, compiled for the back end
 #   compile_error/*.cpp  Mistakes that must stop the compiler with one clear message
 #
+# flags/ has programs that need compiler flags of their own. harness/Compilation.cmake names each.
+#
 # Give each file of device/ and of host/ its own namespace, since they link into one program.
 #
 # A program declares its cases in comments that start in the first column. Only `case` is required.

@@ -109,6 +109,14 @@ _suri_add_check(command_line bash "${harness}/command_line.sh" "${scratch}/saxpy
 
 _suri_add_check(foreign_macros ${bare} ${strict} -std=gnu++20 -c "${harness}/foreign_macros.cpp" -o "${scratch}/macros.o")
 
+set(fast_math "${CMAKE_CURRENT_SOURCE_DIR}/flags/fast_math.cpp" -O3 -lboost_context)
+if(_suri_backend STREQUAL "cuda")
+    list(APPEND fast_math --use_fast_math -Xcompiler -ffast-math)
+else()
+    list(APPEND fast_math -ffast-math)
+endif()
+_suri_add_check(flags/fast_math bash "${harness}/command_line.sh" "${scratch}/fast_math" ${bare} ${fast_math})
+
 set(ways package subdirectory)
 if(_suri_backend STREQUAL "cpu")
     set(ways package archive pkg-config fetch)

@@ -136,17 +136,26 @@ SURI_FN SURI_DETAIL_INLINE bool isnan(T x) {
 
 template <detail::Number T>
 SURI_FN SURI_DETAIL_INLINE bool isinf(T x) {
-    return suri::fabs(x) == detail::infinity<detail::RealOf<T>>();
+    using R = detail::RealOf<T>;
+    if constexpr (SURI_DETAIL_FINITE_MATH)
+        return detail::magnitudeBits(static_cast<R>(x)) == detail::infinityBits<R>;
+    else
+        return suri::fabs(x) == detail::infinity<R>();
 }
 
 template <detail::Number T>
 SURI_FN SURI_DETAIL_INLINE bool isfinite(T x) {
-    return suri::fabs(x) < detail::infinity<detail::RealOf<T>>();
+    using R = detail::RealOf<T>;
+    if constexpr (SURI_DETAIL_FINITE_MATH)
+        return detail::magnitudeBits(static_cast<R>(x)) < detail::infinityBits<R>;
+    else
+        return suri::fabs(x) < detail::infinity<R>();
 }
 
 template <detail::Number T>
 SURI_FN SURI_DETAIL_INLINE bool signbit(T x) {
-    return suri::copysign(T{1}, x) < 0;
+    using R = detail::RealOf<T>;
+    return detail::bitsOf(static_cast<R>(x)) >> (8 * sizeof(R) - 1) != 0;
 }
 
 } // namespace suri

@@ -94,30 +94,88 @@ struct Plus {
     }
 };
 
-/// A NaN wins a minimum and a maximum. By `<` alone it would hide some of the values beside it, and which would depend
-/// on the shape of the reduction.
+/// A number of the language or of the compiler, such as `long double`, `_Float16` or `__int128`.
+template <class T>
+concept Arithmetic = !__is_class(T) && !__is_union(T) && !__is_enum(T) && requires(T value) {
+    static_cast<double>(value * value);
+    value < value;
+};
+
+template <class T>
+concept Floating = Arithmetic<T> && !requires(T value) { value % value; };
+
+/// A float of 16 bits or fewer, built in or a vendor's class. A `float` holds all its values.
+template <class T>
+concept ShortFloat = sizeof(T) <= 2 && (Floating<T> || requires(T const& value) { value.operator float(); });
+
+/// Whether the compiler takes every real for finite, as under -ffast-math. NVIDIA's device compiler never does.
+#if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ && !defined(SURI_DETAIL_NVIDIA_PASS)
+#define SURI_DETAIL_FINITE_MATH true
+#else
+#define SURI_DETAIL_FINITE_MATH false
+#endif
+
+/// The bits of a real. Where the compiler assumes it finite they are hidden from the optimiser, which would recognise a
+/// test of them, and fold that too.
+template <Real T>
+SURI_FN SURI_DETAIL_INLINE BitsOf<T> bitsOf(T value) {
+    auto bits = __builtin_bit_cast(BitsOf<T>, value);
+#if SURI_DETAIL_FINITE_MATH && defined(SURI_DETAIL_AMD_PASS)
+    __asm__("" : "+v"(bits));
+#elif SURI_DETAIL_FINITE_MATH
+    __asm__("" : "+r"(bits));
+#endif
+    return bits;
+}
+
+/// The bits without the sign. Those of a NaN are above `infinityBits`, and those of a finite number below.
+template <Real T>
+SURI_FN SURI_DETAIL_INLINE BitsOf<T> magnitudeBits(T value) {
+    return detail::bitsOf(value) & (~BitsOf<T>{0} >> 1);
+}
+
+template <Real T>
+inline constexpr auto infinityBits = static_cast<BitsOf<T>>(sizeof(T) == 4 ? 0x7f80'0000 : 0x7ff0'0000'0000'0000);
+
 template <class T>
 SURI_FN constexpr bool isNan([[maybe_unused]] T const& value) {
-    if constexpr (Real<T>)
+    if constexpr (Floating<T>) {
+        if constexpr (SURI_DETAIL_FINITE_MATH) {
+            using R = Conditional<sizeof(T) <= 4, float, double>;
+            if (!__builtin_is_constant_evaluated())
+                return detail::magnitudeBits(static_cast<R>(value)) > infinityBits<R>;
+        }
         return value != value; // NOLINT(misc-redundant-expression): only NaN differs from itself.
-    else
+    } else if constexpr (ShortFloat<T>) {
+        return detail::isNan(static_cast<float>(value));
+    } else {
         return false;
+    }
 }
 
 template <class T>
 concept Ordered = isVec<T> || requires(T const& value) { value < value; };
 
+// A NaN wins a minimum and a maximum. By `<` alone it would hide some of the values beside it, and which would depend
+// on the shape of the reduction. One in `a` needs no test, unless the compiler may swap the operands.
+
 struct Minimum {
     template <Ordered T>
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
-        return isNan(b) ? b : suri::min(a, b);
+        if constexpr (SURI_DETAIL_FINITE_MATH)
+            if (detail::isNan(a))
+                return a;
+        return detail::isNan(b) ? b : suri::min(a, b);
     }
 };
 
 struct Maximum {
     template <Ordered T>
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
-        return isNan(b) ? b : suri::max(a, b);
+        if constexpr (SURI_DETAIL_FINITE_MATH)
+            if (detail::isNan(a))
+                return a;
+        return detail::isNan(b) ? b : suri::max(a, b);
     }
 };
 
