@@ -139,7 +139,7 @@ void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element 
 /// `init` in the type of the result, which may be the elements'.
 template <class T, class Init>
 T startOf(Init const& init) {
-    if constexpr (LosesSign<Init, T>)
+    if constexpr (LosesSign<Init, T> || (LosesSign<Init, unsigned long> && isSame<T, __uint128_t>))
         if (init < 0)
             refuse(ErrorKind::invalidArgument, {"suri::reduce cannot start at ", static_cast<Index>(init),
                                                 ", since it combines unsigned values. Give init a wider signed type."});

@@ -191,14 +191,50 @@ concept Combines = requires(Op op, T value) { static_cast<T>(op(value, value)); 
 template <class T, class Op>
 using Combined = Conditional<isSame<T, bool> && isSame<Op, Plus>, int, T>;
 
-/// The type in which values of `Item` are combined with a first one of `Init`: for two numbers that of their sum, so
-/// that neither is truncated, unless signed items would lose their sign; and else `Otherwise`.
+template <class T, class To>
+concept HasConversion = requires(T value) { value.operator To(); };
+
+/// The first of the types to which T has a conversion operator, explicit or not.
+template <class T, class... Types>
+struct FirstConversion : Identity<Nothing> {};
+template <class T, class First, class... Rest>
+struct FirstConversion<T, First, Rest...>
+    : Conditional<HasConversion<T, First>, Identity<First>, FirstConversion<T, Rest...>> {};
+
+/// Outside any function, where nvcc would warn of `long double`.
+template <class T>
+struct ConversionOf : FirstConversion<T, double, float, long double, long long, long, unsigned long long, unsigned long,
+                                      int, unsigned> {};
+
+template <class T>
+SURI_FN constexpr auto numberIn() {
+    if constexpr (ShortFloat<T>)
+        return Identity<float>{};
+    else if constexpr (Arithmetic<T>)
+        return Identity<T>{};
+    else if constexpr (requires(T value) { requires Arithmetic<decltype(+value)>; })
+        return Identity<decltype(+static_cast<T (*)()>(nullptr)())>{};
+    else
+        return ConversionOf<T>{};
+}
+
+/// The arithmetic type that holds the values of T, or Nothing.
+template <class T>
+using NumberIn = typename decltype(detail::numberIn<T>())::Type;
+
+/// Whether a group's scan stays in its values' own type. A class has its own sum; a short float gives way to a real.
+template <class Init, class Item>
+concept TakesInit = __is_constructible(Item, Init) && (ShortFloat<Item> ? !Floating<Init> : !Arithmetic<Item>);
+
+/// The type in which values of `Item` are combined with a first one of `Init`. If both stand for numbers it is that of
+/// their sum, so that neither is truncated, unless signed items would lose their sign; and else `Otherwise`.
 template <class Init, class Item, class Otherwise>
 struct WithInit : Identity<Otherwise> {};
-template <Number Init, class Item, class Otherwise>
-    requires(Number<Item> || isSame<Item, bool>)
+template <Arithmetic Init, class Item, class Otherwise>
+    requires(!OneOf<Init, bool, Item> && Arithmetic<NumberIn<Item>> &&
+             !(isSame<Otherwise, Item> && TakesInit<Init, Item>))
 struct WithInit<Init, Item, Otherwise>
-    : ConditionalType<LosesSign<Item, Init>, Index, decltype(true ? Init{} : Item{})> {};
+    : ConditionalType<LosesSign<NumberIn<Item>, Init>, Index, decltype(true ? Init{} : NumberIn<Item>{})> {};
 
 } // namespace detail
 
