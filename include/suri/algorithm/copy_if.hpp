@@ -69,7 +69,7 @@ struct CopyIf {
             if (acc.block.rank() == threads - 1 && (tile + 1) * threads * rows >= in.size())
                 total[0] = first + count;
         };
-        tiles.run(acc, acc.shared().tiles, Plus{}, read, park, write);
+        tiles.run(acc, acc.shared().tiles, Plus{}, read, park, write, [](Index) { return true; });
     }
 
 private:

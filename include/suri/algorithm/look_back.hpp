@@ -41,10 +41,10 @@ public:
 
     /// Has the block do its tiles. `read(tile)` gives the total of the calling warp's part, in all its lanes. `park()`
     /// moves what was read to shared memory. `write(tile, before)` gets the total of everything before the warp's part,
-    /// and finds that part parked.
-    template <class Acc, class Op, class Read, class Park, class Write>
+    /// and finds that part parked. A warp for which `needsBefore(tile)` is false gets any value instead.
+    template <class Acc, class Op, class Read, class Park, class Write, class NeedsBefore>
     SURI_FN SURI_DETAIL_INLINE void run(Acc const& acc, Shared& shared, Op const& op, Read const& read,
-                                        Park const& park, Write const& write) const {
+                                        Park const& park, Write const& write, NeedsBefore const& needsBefore) const {
         bool const leader = acc.block.rank() == 0 && tiles_ > 1;
         bool const repeats = acc.grid.blocks() != tiles_;
         TileId taken = leader ? state_.nextTileId() : TileId{};
@@ -56,8 +56,9 @@ public:
             taken = {tiles_, 0};
 
             bool const waiting = parked.number < tiles_;
-            Maybe<T> const before =
-                waiting ? precede(acc, shared, shared.warpTotals[turn ^ 1], parked, op) : Maybe<T>{};
+            Maybe<T> const before = waiting ? precede(acc, shared, shared.warpTotals[turn ^ 1], parked, op,
+                                                      needsBefore(Index{parked.number}))
+                                            : Maybe<T>{};
             // The stores hide the counter's latency. Taken any earlier, it would keep later tiles waiting.
             if (leader && repeats && next.number < tiles_)
                 taken = state_.nextTileId();
@@ -128,7 +129,7 @@ private:
 
     template <class Acc, class Op>
     SURI_FN SURI_DETAIL_INLINE Maybe<T> precede(Acc const& acc, Shared& shared, Storage<T>* warpTotals, TileId id,
-                                                Op const& op) const {
+                                                Op const& op, bool needed) const {
         Maybe<T> before;
         if (tiles_ > 1) {
             int const parts = isShort(acc) ? static_cast<int>(id.number / fanOut) + 1 : levels;
@@ -141,7 +142,8 @@ private:
             for (int part = parts - 1; part >= 0; --part)
                 before.append(shared.before[part].get(), op);
         }
-        before.append(firstWarps(acc, warpTotals, warpOf(acc), op), op);
+        if (needed)
+            before.append(firstWarps(acc, warpTotals, warpOf(acc), op), op);
         return before;
     }
 

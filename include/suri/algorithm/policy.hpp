@@ -18,6 +18,7 @@ struct NvidiaPolicy {
     static constexpr int stepBytes = 64;      ///< What a thread of a reduction loads before it uses any.
 
     static constexpr bool ordersMemory = false;
+    static constexpr bool realsTrap = false; ///< Whether arithmetic on reals can raise a flag or a signal.
 };
 
 /// Three tiles fit the 64 KiB of a compute unit.
@@ -31,6 +32,7 @@ struct SimulatedPolicy : NvidiaPolicy {
     static constexpr int reduceThreads = 128;
     static constexpr int reduceBlocks = 256;
     static constexpr bool ordersMemory = true;
+    static constexpr bool realsTrap = true;
 };
 
 /// One thread a block, which needs no fibers, and tiles that stay in the nearest caches. The number of blocks
@@ -45,6 +47,7 @@ struct CpuPolicy {
     static constexpr int stepBytes = 256;
 
     static constexpr bool ordersMemory = true;
+    static constexpr bool realsTrap = true;
 };
 
 template <class... Ts>

@@ -40,7 +40,11 @@ struct Scan {
         Row values[rows];
         auto const read = [&acc, &values, &in, &op, &itemsFrom, &offset, &stride](Index tile) {
             load(values, in.data() + tile * tileItems, itemsFrom(tile), offset, stride);
-            return scanWarp(acc, values, op);
+            if constexpr (guarded<Op>)
+                return in.size() > (tile + 1) * tileItems ? scanWarp<false>(acc, values, op, 0)
+                                                          : scanWarp<true>(acc, values, op, itemsFrom(tile) - offset);
+            else
+                return scanWarp<false>(acc, values, op, 0);
         };
         auto& parked = acc.shared().parked;
         auto const park = [&acc, &parked, &values] {
@@ -53,20 +57,30 @@ struct Scan {
             Maybe<T> before = exclusive ? init : earlier;
             if constexpr (exclusive)
                 before.append(earlier, op);
-            auto const finished = [&acc, &parked, &before, &op, &lane](int row) {
+            auto const finished = [&acc, &parked, &before, &op, &lane](int row, int count) {
                 auto pack = parked[row][acc.block.rank()].get().get();
+                // This pack still starts with its own element, which may be the last of all if it stands alone.
+                bool const opens = exclusive && row == 0 && lane == 0;
                 for (int k = 0; k < width; ++k)
-                    detail::assign(pack[k], before.then(pack[k], op));
-                if (exclusive && row == 0 && lane == 0)
+                    if (!guarded<Op> || (k < count && !(opens && count == 1)))
+                        detail::assign(pack[k], before.then(pack[k], op));
+                if (opens)
                     detail::assign(pack[0], *before);
                 return pack;
             };
             store(finished, out.data() + tile * tileItems, itemsFrom(tile), offset, stride);
         };
-        tiles.run(acc, acc.shared().tiles, op, read, park, write);
+        auto const hasOutputs = [&itemsFrom, &lane, &offset](Index tile) {
+            return !guarded<Op> || offset - lane * width < itemsFrom(tile);
+        };
+        tiles.run(acc, acc.shared().tiles, op, read, park, write, hasOutputs);
     }
 
 private:
+    /// Whether the last tile must keep `op` from values that no result needs, since it could assert or trap on them.
+    template <class Op>
+    static constexpr bool guarded = !Unobservable<Op, T> || (Real<T> && Policy::realsTrap);
+
     /// The last tile is filled up with its last element, which changes no result that is stored.
     SURI_FN SURI_DETAIL_INLINE static void load(Row* values, In const* tile, int items, int offset, int stride) {
         if (items == tileItems && packsAlign<width>(tile)) {
@@ -87,17 +101,18 @@ private:
         }
     }
 
+    /// `packOf(row, count)` gives a pack of which at least the first `count` elements, or all, are finished.
     template <class PackOf>
     SURI_FN SURI_DETAIL_INLINE static void store(PackOf const& packOf, T* tile, int items, int offset, int stride) {
         if (items == tileItems && packsAlign<width>(tile)) {
             SURI_UNROLL
             for (int row = 0; row < rows; ++row) {
-                auto const pack = packOf(row);
+                auto pack = packOf(row, width); // Not const, or g++ keeps it in memory.
                 detail::assign(Bundle<T, width>::at(tile + offset + row * stride), pack);
             }
         } else {
             for (int row = 0; row < rows && offset + row * stride < items; ++row) {
-                auto const pack = packOf(row);
+                auto const pack = packOf(row, items - offset - row * stride);
                 for (int k = 0; k < width; ++k)
                     if (offset + row * stride + k < items)
                         detail::assign(tile[offset + row * stride + k], pack[k]);
@@ -106,32 +121,39 @@ private:
     }
 
     /// Scans the warp's part and gives its total. An exclusive scan has nothing to put in the part's first element.
-    template <class Op>
-    SURI_FN SURI_DETAIL_INLINE static T scanWarp(auto const& acc, Row* values, Op const& op) {
-        T total = scanRow(acc, values[0].get(), Maybe<T>{}, op);
+    /// With `guards`, only `outputs` elements are left from this thread's first on, and nothing is combined for others.
+    template <bool guards, class Op>
+    SURI_FN SURI_DETAIL_INLINE static T scanWarp(auto const& acc, Row* values, Op const& op, int outputs) {
+        T total = scanRow<guards>(acc, values[0].get(), Maybe<T>{}, op, outputs);
         SURI_UNROLL
         for (int row = 1; row < rows; ++row)
-            detail::assign(total, scanRow(acc, values[row].get(), Maybe<T>{total}, op));
+            detail::assign(total, scanRow<guards>(acc, values[row].get(), Maybe<T>{total}, op,
+                                                  outputs - row * acc.warp.size() * width));
         return total;
     }
 
     /// Gives the total up to the end of the row.
-    template <class Op>
+    template <bool guards, class Op>
     SURI_FN SURI_DETAIL_INLINE static T scanRow(auto const& acc, Bundle<T, width>& pack, Maybe<T> const& rowsBefore,
-                                                Op const& op) {
+                                                Op const& op, int outputs) {
+        // `op`, for a value that is first needed by that output, counted from the start of the pack.
+        auto const opFor = [&op, outputs](int output) -> decltype(auto) {
+            return detail::onlyIf<guards>(output < outputs, op);
+        };
         for (int k = 1; k < width; ++k)
-            detail::assign(pack[k], static_cast<T>(op(pack[k - 1], pack[k])));
-        T const scanned = acc.warp.inclusiveScan(pack[width - 1], op);
+            detail::assign(pack[k], static_cast<T>(opFor(exclusive ? k + 1 : k)(pack[k - 1], pack[k])));
+        T const scanned = acc.warp.inclusiveScan(pack[width - 1], opFor(width));
         T const lanesBefore = acc.warp.shuffleUp(scanned, 1);
 
         Maybe<T> before = rowsBefore;
         if (acc.warp.rank() > 0)
-            before.append(lanesBefore, op);
+            before.append(lanesBefore, opFor(0));
         for (int k = width - 1; k >= (exclusive ? 1 : 0); --k)
-            detail::assign(pack[k], before.then(pack[exclusive ? k - 1 : k], op));
+            detail::assign(pack[k], before.then(pack[exclusive ? k - 1 : k], opFor(k)));
         if (exclusive && before.present)
             detail::assign(pack[0], *before);
-        return rowsBefore.then(acc.warp.shuffle(scanned, acc.warp.size() - 1), op);
+        int const nextRow = (acc.warp.size() - acc.warp.rank()) * width;
+        return rowsBefore.then(acc.warp.shuffle(scanned, acc.warp.size() - 1), opFor(nextRow));
     }
 };
 

@@ -184,6 +184,31 @@ struct Maximum {
 template <class Op, class T>
 concept Commutes = OneOf<Op, Plus, Minimum, Maximum> && Integer<T>;
 
+/// Whether a GPU may apply `op` to values that no result needs, with nobody the wiser.
+template <class Op, class T>
+concept Unobservable = OneOf<Op, Plus, Minimum, Maximum> && Number<T>;
+
+/// `op` where a result needs it. Elsewhere it gives a value that nothing may use.
+template <class Op>
+struct Guarded {
+    template <class T>
+    SURI_FN SURI_DETAIL_INLINE T operator()(T const& a, T const& b) const {
+        return needed ? static_cast<T>(op(a, b)) : b;
+    }
+
+    Op& op;
+    bool needed;
+};
+
+/// With `guards` a Guarded, and else `op` itself.
+template <bool guards, class Op>
+SURI_FN SURI_DETAIL_INLINE Conditional<guards, Guarded<Op>, Op&> onlyIf([[maybe_unused]] bool needed, Op& op) {
+    if constexpr (guards)
+        return {op, needed};
+    else
+        return op; // NOLINT(bugprone-return-const-ref-from-parameter): `op` is never a temporary.
+}
+
 template <class Op, class T>
 concept Combines = requires(Op op, T value) { static_cast<T>(op(value, value)); };
 

@@ -55,7 +55,8 @@ void combineExclusive(Arrival* const* group, Index size) {
         Own& own = Own::of(group, rank);
         T const value = own.value;
         detail::assign(own.value, static_cast<T>(own.extra.op(own.extra.init, before)));
-        detail::assign(before, static_cast<T>(own.extra.op(before, value)));
+        if (rank + 1 < size)
+            detail::assign(before, static_cast<T>(own.extra.op(before, value)));
     }
 }
 

@@ -116,7 +116,8 @@ struct Tree<Level::block> {
 
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
-        detail::assign(value, WarpTree::inclusiveScan(thread, value, op));
+        bool const last = thread.threadRank() == thread.threadCount() - 1;
+        detail::assign(value, WarpTree::inclusiveScan(thread, value, detail::onlyIf<!Unobservable<Op, T>>(!last, op)));
         T const lanesBefore = WarpTree::shuffleUp(thread, value, 1);
         T const before = warpsBefore(thread, value, op);
         if (thread.warp() != 0)

@@ -45,7 +45,10 @@ struct Tree<Level::grid> {
 
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
-        T const* totals = publish(thread, thread.threadRank() == 0, BlockTree::reduce(thread, value, op));
+        // No result needs the last block's total.
+        bool const last = thread.blockRank() == thread.blockCount() - 1;
+        T const own = BlockTree::reduce(thread, value, detail::onlyIf<!Unobservable<Op, T>>(!last, op));
+        T const* totals = publish(thread, thread.threadRank() == 0, own);
         if (auto const before = static_cast<int>(thread.blockRank()); before != 0)
             detail::assign(init, static_cast<T>(op(init, fold(thread, totals, before, op))));
         return BlockTree::exclusiveScan(thread, value, init, op);

@@ -68,8 +68,8 @@ struct Tree<Level::warp> {
             if (lanes == thread.lanes())
                 return Thread::Lanes::reduce(value, op);
         // Lane 0 meets no absent lane when all are present, and harmless sums in the others need no guard.
-        bool const unguarded = OneOf<Op, Plus, Minimum, Maximum> && Number<T> && lanes == suri::min(atMost, width) &&
-                               has_single_bit(static_cast<unsigned>(lanes));
+        bool const unguarded =
+            Unobservable<Op, T> && lanes == suri::min(atMost, width) && has_single_bit(static_cast<unsigned>(lanes));
         SURI_UNROLL
         for (int distance = 1; distance < suri::min(atMost, width); distance *= 2) {
             T const above =
@@ -107,7 +107,9 @@ struct Tree<Level::warp> {
 
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T exclusiveScan(Thread const& thread, T value, T init, Op op, SourceLine = {}) {
-        T const below = shuffleUp(thread, inclusiveScan(thread, value, op), 1);
+        bool const last = thread.lane() == thread.lanes() - 1;
+        T const below =
+            shuffleUp(thread, inclusiveScan(thread, value, detail::onlyIf<!Unobservable<Op, T>>(!last, op)), 1);
         return thread.lane() == 0 ? init : static_cast<T>(op(init, below));
     }
 
