@@ -116,6 +116,10 @@ else()
     list(APPEND fast_math -ffast-math)
 endif()
 _suri_add_check(flags/fast_math bash "${harness}/command_line.sh" "${scratch}/fast_math" ${bare} ${fast_math})
+if(_suri_backend STREQUAL "hip")
+    _suri_add_check(flags/unoptimised ${bare} ${linked} -O0 -c "${CMAKE_CURRENT_SOURCE_DIR}/flags/unoptimised.cpp"
+                    -o "${scratch}/unoptimised.o")
+endif()
 
 set(ways package subdirectory)
 if(_suri_backend STREQUAL "cpu")

@@ -39,7 +39,23 @@ struct AmdLanes {
     }
 
     __device__ SURI_DETAIL_INLINE static void syncBlock() { __syncthreads(); }
-    __device__ SURI_DETAIL_INLINE static int countInBlock(bool predicate) { return __syncthreads_count(predicate); }
+
+    __device__ SURI_DETAIL_INLINE static int countInBlock(bool predicate) {
+#if defined(__OPTIMIZE__)
+        return __syncthreads_count(predicate);
+#else
+        // hipcc 5.2 crashes on __syncthreads_count at -O0.
+        __shared__ int total;
+        __syncthreads(); // All have read the previous count.
+        if (threadIdx.x + threadIdx.y + threadIdx.z == 0)
+            total = 0;
+        __syncthreads();
+        if (predicate)
+            __hip_atomic_fetch_add(&total, 1, __ATOMIC_RELAXED, __HIP_MEMORY_SCOPE_WORKGROUP);
+        __syncthreads();
+        return total;
+#endif
+    }
 
     // The forms without a mask are in HIP 5, 6 and 7 alike.
     __device__ SURI_DETAIL_INLINE static LaneMask ballot(bool predicate) {
