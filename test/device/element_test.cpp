@@ -14,6 +14,24 @@
 #include <array>
 #include <vector>
 
+/// A user's element, beside functions that are named as some of Suri's own.
+namespace element_test_user {
+
+struct Count {
+    SURI_FN friend Count operator+(Count a, Count b) { return {a.value + b.value}; }
+
+    int value;
+};
+
+template <class A>
+void input(char const*, A&) = delete;
+template <class A>
+void output(char const*, A&) = delete;
+template <class A>
+void asView(A&) = delete;
+
+} // namespace element_test_user
+
 namespace suri::test::element_test {
 
 struct Fixed {
@@ -171,6 +189,13 @@ void checkCollectives() {
 TEST_CASE("arguments, collectives and packs take elements with a const member, and the vendor's pairs") {
     checkCollectives<Fixed>();
     checkCollectives<Pair>();
+}
+
+TEST_CASE("functions beside an element's type are not taken for Suri's own") {
+    Queue const queue{testDevice()};
+    auto counts = queue.upload(std::vector<element_test_user::Count>{{1}, {2}, {3}});
+    suri::inclusiveScan(queue, counts, counts);
+    CHECK(suri::reduce(queue, counts, element_test_user::Count{0}).value == 1 + 3 + 6);
 }
 
 } // namespace suri::test::element_test

@@ -101,4 +101,16 @@ TEST_CASE("a long double is not truncated by a literal init, and its NaN wins") 
 }
 #endif
 
+TEST_CASE("an algorithm refuses an init that its output's elements cannot hold") {
+    Queue const queue{testDevice()};
+    auto const values = queue.upload(std::vector{1, 2, 3});
+    auto out = queue.upload(std::vector{7, 7, 7});
+    CHECK(mentions(errorOf([&] { reduce(queue, values, 0.5, detail::Plus{}, out.subview(0, 1)); }),
+                   "is 0.5, which `int` cannot hold"));
+    CHECK(mentions(errorOf([&] { exclusiveScan(queue, values, out, 5'000'000'000); }), "is 5000000000,"));
+    CHECK(queue.download(out) == std::vector{7, 7, 7});
+    exclusiveScan(queue, values, out, 2.0);
+    CHECK(queue.download(out) == std::vector{2, 3, 5});
+}
+
 } // namespace suri::test::number_types_test

@@ -117,8 +117,8 @@ else()
 endif()
 _suri_add_check(flags/fast_math bash "${harness}/command_line.sh" "${scratch}/fast_math" ${bare} ${fast_math})
 if(_suri_backend STREQUAL "hip")
-    _suri_add_check(flags/unoptimised ${bare} ${linked} -O0 -c "${CMAKE_CURRENT_SOURCE_DIR}/flags/unoptimised.cpp"
-                    -o "${scratch}/unoptimised.o")
+    _suri_add_check(flags/unoptimised ${bare} ${linked} --offload-arch=gfx1030 -O0
+                    -c "${CMAKE_CURRENT_SOURCE_DIR}/flags/unoptimised.cpp" -o "${scratch}/unoptimised.o")
 endif()
 
 set(ways package subdirectory)

@@ -109,8 +109,8 @@ template <class Policy, class TApi, class In, class Out, class Predicate, class 
 void launchCopyIf(Queue<TApi> const& queue, In const& in, Out const& out, Predicate const& predicate,
                   Count const& count) {
     using Kernel = CopyIf<Policy, typename Out::Element>;
-    Index const tiles = suri::max(ceilDiv(in.size(), Kernel::threads * Kernel::rows), 1);
-    launchOverTiles<typename Kernel::Tiles>(queue, tiles, Kernel{}, in, out, predicate, count);
+    Index const tiles = suri::max(suri::ceilDiv(in.size(), Kernel::threads * Kernel::rows), 1);
+    detail::launchOverTiles<typename Kernel::Tiles>(queue, tiles, Kernel{}, in, out, predicate, count);
 }
 
 } // namespace detail

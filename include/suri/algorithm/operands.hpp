@@ -3,12 +3,16 @@
 
 #include <suri/algorithm/policy.hpp>
 #include <suri/plan/extents.hpp>
+#include <suri/runtime/launch/narrowed.hpp>
 #include <suri/runtime/queue/alloc.hpp>
 
 namespace suri::detail {
 
 template <Viewable T>
 using ElementIn = std::remove_const_t<typename ViewOf<T>::Element>;
+
+template <Viewable Out>
+using InitFor = ValueFor<ElementIn<Out>>;
 
 /// A user's compile error lands here, once for any number of containers.
 template <bool onDevice>
@@ -26,12 +30,12 @@ void requireOperation() {
 /// The elements of a buffer or view on one axis, as `Element`: its own type, or that made const.
 template <class Element, class Array>
 auto flattened(char const* algorithm, Array& array) {
-    requireOnDevice<DeviceArray<Array>>();
-    auto const view = asView(array);
-    if (leastAxis(view.extent()) < 0 || (!view.empty() && !isDense(view)))
-        refuse(ErrorKind::invalidArgument,
-               {algorithm, " cannot take the view of ", view.extent(), " with strides ", view.strides(),
-                ": its elements must lie side by side. Copy it to a buffer first."});
+    detail::requireOnDevice<DeviceArray<Array>>();
+    auto const view = detail::asView(array);
+    if (detail::leastAxis(view.extent()) < 0 || (!view.empty() && !detail::isDense(view)))
+        detail::refuse(ErrorKind::invalidArgument,
+                       {algorithm, " cannot take the view of ", view.extent(), " with strides ", view.strides(),
+                        ": its elements must lie side by side. Copy it to a buffer first."});
     View<Element> const flat{view.data(), view.size()};
     if constexpr (isBufferView<ViewOf<Array>>)
         return Access::make<BufferView<typename ViewOf<Array>::Api, Element>>(flat, Access::stateOf(view));
@@ -41,12 +45,12 @@ auto flattened(char const* algorithm, Array& array) {
 
 template <class Array>
 auto input(char const* algorithm, Array& array) {
-    return flattened<ElementIn<Array> const>(algorithm, array);
+    return detail::flattened<ElementIn<Array> const>(algorithm, array);
 }
 
 template <class Array>
 auto output(char const* algorithm, Array& array) {
-    return flattened<ElementIn<Array>>(algorithm, array);
+    return detail::flattened<ElementIn<Array>>(algorithm, array);
 }
 
 template <class In, class Out>
@@ -55,8 +59,8 @@ void requireSameExtent(char const* algorithm, In const& in, Out const& out) {
     if constexpr (In::rank == Out::rank)
         same = in.extent() == out.extent();
     if (!same)
-        refuse(ErrorKind::invalidArgument, {algorithm, " was given ", in.extent(), " elements to read and ",
-                                            out.extent(), " to write: the extents must match. Use a subview."});
+        detail::refuse(ErrorKind::invalidArgument, {algorithm, " was given ", in.extent(), " elements to read and ",
+                                                    out.extent(), " to write: the extents must match. Use a subview."});
 }
 
 enum class InPlace : bool { refused, allowed };
@@ -76,8 +80,8 @@ void requireApart(char const* algorithm, View<In> const& in, View<Out> const& ou
 template <class T>
 void requireOneElement(char const* algorithm, View<T> const& result) {
     if (result.size() != 1)
-        refuse(ErrorKind::invalidArgument,
-               {algorithm, " leaves one value, and was given ", result.size(), " elements for it. Use a subview."});
+        detail::refuse(ErrorKind::invalidArgument, {algorithm, " leaves one value, and was given ", result.size(),
+                                                    " elements for it. Use a subview."});
 }
 
 /// Calls `function(typedQueue, policy)`, with the queue's true API among `Apis` and the policy for its device. So each
@@ -86,7 +90,7 @@ template <class TApi, class First, class... Rest, class Function>
 void withPolicy(char const* algorithm, Queue<TApi> const& queue, ApiList<First, Rest...>, Function const& function) {
     if constexpr (isSame<TApi, Any>) {
         DeviceState const& device = *Access::stateOf(queue.device());
-        if (isOf<First>(device))
+        if (detail::isOf<First>(device))
             detail::withPolicy(algorithm, Access::make<Queue<First>>(Access::stateOf(queue)), ApiList<First>{},
                                function);
         else if constexpr (sizeof...(Rest) > 0)
@@ -114,7 +118,7 @@ void withPolicy(char const*, Queue<TApi> const&, ApiList<>, Function const&) {
 /// Runs `algorithm(result)` on a buffer of one T, and waits for that.
 template <class T, class TApi, class Algorithm>
 T awaitResult(Queue<TApi> const& queue, Algorithm const& algorithm) {
-    requireLive(Access::stateOf(queue), "return an algorithm's result, rather than leave it in a buffer,");
+    detail::requireLive(Access::stateOf(queue), "return an algorithm's result, rather than leave it in a buffer,");
     auto result = suri::alloc<T>(queue, 1);
     algorithm(result);
     return queue.download(result)[0];

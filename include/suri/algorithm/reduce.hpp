@@ -69,7 +69,7 @@ private:
         Index first = (acc.grid.rank() - lane) * (inTurns ? 1 : steps) * stepItems;
         Index const stride = (inTurns ? acc.grid.size() : lanes) * stepItems;
         Index const end = inTurns ? in.size() : suri::min(first + steps * stride, in.size());
-        bool const aligned = packsAlign<width>(in.data());
+        bool const aligned = detail::packsAlign<width>(in.data());
 
         Maybe<T> own;
         for (; first + lanes * stepItems <= end; first += stride) {
@@ -128,8 +128,8 @@ void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element 
     Index const blockItems = Policy::reduceThreads * Kernel::stepItems;
     // On the CPU a block has to pay for waking a thread.
     Index const fewestSteps = Policy::reduceThreads == 1 ? 2 * Policy::tileBytes / Policy::stepBytes : 1;
-    Index const steps = suri::max(ceilDiv(in.size(), Policy::reduceBlocks * blockItems), fewestSteps);
-    Index const blocks = suri::max(ceilDiv(in.size(), steps * blockItems), 1);
+    Index const steps = suri::max(suri::ceilDiv(in.size(), Policy::reduceBlocks * blockItems), fewestSteps);
+    Index const blocks = suri::max(suri::ceilDiv(in.size(), steps * blockItems), 1);
 
     ScratchLease const scratch{Access::stateOf(queue), Kernel::Totals::bytesFor(blocks)};
     queue.launch(WorkDiv{blocks, Policy::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
@@ -155,7 +155,7 @@ T startOf(Init const& init) {
 /// Leaves `init` and all `function(in[i])`, combined in order by `op`, in the one element of `out`.
 template <class TApi, detail::Viewable In, class Op, class Function, detail::Writable Out,
           class Apis = detail::LaunchApis<TApi, In>>
-void transformReduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> const& init, Op const& op,
+void transformReduce(Queue<TApi> const& queue, In&& in, detail::InitFor<Out> const& init, Op const& op,
                      Function const& function, Out&& out) {
     constexpr char const* name = std::is_same_v<Function, detail::Unchanged> ? "suri::reduce" : "suri::transformReduce";
     auto const from = detail::input(name, in);
@@ -182,7 +182,7 @@ auto transformReduce(Queue<TApi> const& queue, In&& in, Init const& init, Op con
 
 /// Leaves `init` and all of `in`, combined in order by `op`, in the one element of `out`.
 template <class TApi, detail::Viewable In, class Op, detail::Writable Out, class = detail::LaunchApis<TApi, In>>
-void reduce(Queue<TApi> const& queue, In&& in, detail::ElementIn<Out> const& init, Op const& op, Out&& out) {
+void reduce(Queue<TApi> const& queue, In&& in, detail::InitFor<Out> const& init, Op const& op, Out&& out) {
     suri::transformReduce(queue, in, init, op, detail::Unchanged{}, out);
 }
 

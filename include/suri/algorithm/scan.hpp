@@ -83,7 +83,7 @@ private:
 
     /// The last tile is filled up with its last element, which changes no result that is stored.
     SURI_FN SURI_DETAIL_INLINE static void load(Row* values, In const* tile, int items, int offset, int stride) {
-        if (items == tileItems && packsAlign<width>(tile)) {
+        if (items == tileItems && detail::packsAlign<width>(tile)) {
             SURI_UNROLL
             for (int row = 0; row < rows; ++row) {
                 auto const loaded = Bundle<In, width>::at(tile + offset + row * stride);
@@ -104,7 +104,7 @@ private:
     /// `packOf(row, count)` gives a pack of which at least the first `count` elements, or all, are finished.
     template <class PackOf>
     SURI_FN SURI_DETAIL_INLINE static void store(PackOf const& packOf, T* tile, int items, int offset, int stride) {
-        if (items == tileItems && packsAlign<width>(tile)) {
+        if (items == tileItems && detail::packsAlign<width>(tile)) {
             SURI_UNROLL
             for (int row = 0; row < rows; ++row) {
                 auto pack = packOf(row, width); // Not const, or g++ keeps it in memory.
@@ -162,18 +162,18 @@ void launchScan(Queue<TApi> const& queue, In const& in, Out const& out, Maybe<ty
                 Op const& op) {
     using Kernel = Scan<Policy, std::remove_const_t<typename In::Element>, typename Out::Element, exclusive>;
     if (!in.empty())
-        launchOverTiles<typename Kernel::Tiles>(queue, ceilDiv(in.size(), Kernel::tileItems), Kernel{}, in, out, init,
-                                                op);
+        detail::launchOverTiles<typename Kernel::Tiles>(queue, suri::ceilDiv(in.size(), Kernel::tileItems), Kernel{},
+                                                        in, out, init, op);
 }
 
 template <bool exclusive, class Apis, class TApi, class In, class Out, class Op>
 void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> const& init, Op const& op) {
     constexpr char const* name = exclusive ? "suri::exclusiveScan" : "suri::inclusiveScan";
-    requireSameExtent(name, asView(in), asView(out));
-    auto const from = input(name, in);
-    auto const to = output(name, out);
-    requireApart(name, from, to, InPlace::allowed);
-    requireOperation<Combines<Op, ElementIn<Out>>>();
+    detail::requireSameExtent(name, detail::asView(in), detail::asView(out));
+    auto const from = detail::input(name, in);
+    auto const to = detail::output(name, out);
+    detail::requireApart(name, from, to, InPlace::allowed);
+    detail::requireOperation<Combines<Op, ElementIn<Out>>>();
     if constexpr (Combines<Op, ElementIn<Out>>)
         detail::withPolicy(name, queue, Apis{}, [&from, &to, &init, &op]<class Policy>(auto const& typed, Policy) {
             detail::launchScan<exclusive, Policy>(typed, from, to, init, op);
@@ -192,9 +192,8 @@ void inclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, Op const& op = 
 /// Sets `out[i]` to `init` and `in[0]` up to `in[i - 1]`, combined in the same way.
 template <class TApi, detail::Viewable In, detail::Writable Out, class Op = detail::Plus,
           class Apis = detail::LaunchApis<TApi, In>>
-void exclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, detail::ElementIn<Out> const& init,
-                   Op const& op = {}) {
-    detail::scan<true, Apis>(queue, in, out, detail::Maybe{init}, op);
+void exclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, detail::InitFor<Out> const& init, Op const& op = {}) {
+    detail::scan<true, Apis>(queue, in, out, detail::Maybe<detail::ElementIn<Out>>{init}, op);
 }
 
 } // namespace suri

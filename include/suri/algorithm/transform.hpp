@@ -44,18 +44,19 @@ private:
 
 template <class Apis, class TApi, class Function, class Out, class... Ins>
 void transformFlat(Queue<TApi> const& queue, Function const& function, Out const& out, Ins const&... ins) {
-    (requireApart("suri::transform", ins, out, InPlace::allowed), ...);
+    (detail::requireApart("suri::transform", ins, out, InPlace::allowed), ...);
     using Kernel = Transform<typename Out::Element, std::remove_const_t<typename Ins::Element>...>;
     constexpr int width = Kernel::width;
 
     Index head = 0;
-    while (head < suri::min(width, out.size()) && !packsAlign<width>(out.data() + head))
+    while (head < suri::min(width, out.size()) && !detail::packsAlign<width>(out.data() + head))
         ++head;
-    bool const aligned = packsAlign<width>(out.data() + head) && (packsAlign<width>(ins.data() + head) && ...);
+    bool const aligned =
+        detail::packsAlign<width>(out.data() + head) && (detail::packsAlign<width>(ins.data() + head) && ...);
     Index const packs = aligned ? (out.size() - head) / width : 0;
     Index const items = suri::max(packs, out.size() - packs * width);
     // A GPU streams fastest with one pack for each thread.
-    bool const onHost = apiOf(*Access::stateOf(queue.device())).has.runsOnHost;
+    bool const onHost = detail::apiOf(*Access::stateOf(queue.device())).has.runsOnHost;
     auto const division = onHost || !aligned ? over(items) : over(items).perThread(1);
     queue.launch(division, Kernel{}, function, head, packs, out, ins...);
 }
@@ -64,9 +65,9 @@ template <class Apis, class TApi, class Arguments, std::size_t... inputs>
 void transformArrays(Queue<TApi> const& queue, Arguments const& arguments, std::index_sequence<inputs...>) {
     constexpr char const* name = "suri::transform";
     auto& out = std::get<sizeof...(inputs)>(arguments);
-    (requireSameExtent(name, asView(std::get<inputs>(arguments)), asView(out)), ...);
-    detail::transformFlat<Apis>(queue, std::get<sizeof...(inputs) + 1>(arguments), output(name, out),
-                                input(name, std::get<inputs>(arguments))...);
+    (detail::requireSameExtent(name, detail::asView(std::get<inputs>(arguments)), detail::asView(out)), ...);
+    detail::transformFlat<Apis>(queue, std::get<sizeof...(inputs) + 1>(arguments), detail::output(name, out),
+                                detail::input(name, std::get<inputs>(arguments))...);
 }
 
 } // namespace detail

@@ -186,7 +186,7 @@ std::string_view nameOf() {
     if constexpr (Named<Kernel>)
         return KernelName<Kernel>::text;
     else
-        return typeName<Kernel>();
+        return detail::typeName<Kernel>();
 }
 
 } // namespace detail

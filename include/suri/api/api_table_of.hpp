@@ -60,8 +60,8 @@ public:
         return {};
     }
 
-    std::string_view streamType() const override { return typeName<typename Pointee<Stream>::Type>(); }
-    std::string_view eventType() const override { return typeName<typename Pointee<Event>::Type>(); }
+    std::string_view streamType() const override { return detail::typeName<typename Pointee<Stream>::Type>(); }
+    std::string_view eventType() const override { return detail::typeName<typename Pointee<Event>::Type>(); }
 
     Problem deviceCount(int& count) const override { return check(TApi::deviceCount(count)); }
 

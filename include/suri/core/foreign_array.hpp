@@ -16,7 +16,7 @@ template <class T>
 SURI_FN T& lvalue();
 
 template <class Range>
-using ElementOf = typename Pointee<decltype(lvalue<Range>().data())>::Type;
+using ElementOf = typename Pointee<decltype(detail::lvalue<Range>().data())>::Type;
 
 template <class Range>
 concept SideBySide = requires(Range& range) {
@@ -46,7 +46,7 @@ template <class Range>
 concept Lasting = isSame<Range, Range&> || Borrowing<RemoveCvref<Range>>;
 
 template <class Mdspan>
-using MdspanElement = typename Pointee<RemoveCvref<decltype(lvalue<Mdspan const>().data_handle())>>::Type;
+using MdspanElement = typename Pointee<RemoveCvref<decltype(detail::lvalue<Mdspan const>().data_handle())>>::Type;
 
 template <class Mdspan>
 inline constexpr int mdspanRank = static_cast<int>(Mdspan::rank());
@@ -85,7 +85,7 @@ SURI_FN constexpr auto mdspanStrides(Mdspan const& array) {
     Vec<mdspanRank<Mdspan>> strides;
     for (int axis = 0; axis <= last; ++axis)
         strides[axis] = static_cast<Index>(array.stride(axis));
-    Vec<mdspanRank<Mdspan>> const extent = mdspanExtent(array);
+    Vec<mdspanRank<Mdspan>> const extent = detail::mdspanExtent(array);
     SURI_DETAIL_REQUIRE(Mdspan, strides[last] == 1 || extent[last] == 1 || extent.product() == 0,
                         "the mdspan's last axis is contiguous", "an mdspan with the strides ", strides,
                         " cannot be a View, whose last axis is contiguous");
@@ -98,9 +98,9 @@ SURI_DETAIL_EITHER_SIDE
 template <class Mdspan, class... Zeros>
 SURI_FN constexpr MdspanElement<Mdspan>* mdspanData(Mdspan const& array, Zeros... zeros) {
     if constexpr (static_cast<int>(sizeof...(Zeros)) < mdspanRank<Mdspan>)
-        return mdspanData(array, zeros..., decltype(array.extent(0)){});
+        return detail::mdspanData(array, zeros..., decltype(array.extent(0)){});
     else if constexpr (requires { array.mapping(); })
-        return array.data_handle() + (mdspanExtent(array).product() == 0 ? 0 : array.mapping()(zeros...));
+        return array.data_handle() + (detail::mdspanExtent(array).product() == 0 ? 0 : array.mapping()(zeros...));
     else
         return array.data_handle();
 }

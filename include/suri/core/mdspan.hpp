@@ -23,7 +23,7 @@ SURI_FN constexpr Extents toExtents(Vec<N> const& extent, Earlier... earlier) {
         SURI_DETAIL_REQUIRE(Extents, fixed < 0 || fixed == extent[axis], "the view has the mdspan's static extents",
                             "a view of ", extent, " cannot be an mdspan with the static extent ", fixed, " on axis ",
                             axis);
-        return toExtents<Extents>(extent, earlier..., static_cast<typename Extents::index_type>(extent[axis]));
+        return detail::toExtents<Extents>(extent, earlier..., static_cast<typename Extents::index_type>(extent[axis]));
     }
 }
 
@@ -45,7 +45,7 @@ SURI_DETAIL_EITHER_SIDE
 template <class Mapping, class Extents, int N>
 SURI_FN constexpr Mapping toMapping(Extents const& extents, [[maybe_unused]] Vec<N> const& strides) {
     if constexpr (requires(Mapping const& mapping) { Mapping{extents, mapping.strides()}; }) {
-        RemoveCvref<decltype(lvalue<Mapping const>().strides())> array{};
+        RemoveCvref<decltype(detail::lvalue<Mapping const>().strides())> array{};
         for (int axis = 0; axis < N; ++axis) // Those of an empty view may be 0, which no layout takes.
             array[axis] = static_cast<typename Extents::index_type>(strides[axis] > 0 ? strides[axis] : 1);
         return Mapping{extents, array};

@@ -99,7 +99,7 @@ concept TriviallyCopyable =
 
 // Each of these initialises one member of an aggregate, if the member is of its kind.
 
-struct AnyMember {
+struct AnyValue {
     template <class T>
     SURI_FN operator T() &&;
 };
@@ -117,9 +117,9 @@ struct CopyableMember {
 template <class T, class... Members>
 concept MadeOf = requires { T{Members{}...}; };
 
-/// No member is left over: neither one that takes no AnyMember, nor one inside a member whose braces were elided.
+/// No member is left over: neither one that takes no AnyValue, nor one inside a member whose braces were elided.
 template <class T, class... Members>
-concept MadeOfJust = MadeOf<T, Members...> && !MadeOf<T, Members..., AnyMember> && !requires { T{Members{}..., {}}; };
+concept MadeOfJust = MadeOf<T, Members...> && !MadeOf<T, Members..., AnyValue> && !requires { T{Members{}..., {}}; };
 
 template <class... Members>
 struct MemberList {};
@@ -131,13 +131,13 @@ using Instead = T;
 /// since each element of an array takes one.
 template <class T, class... Found, class... Step>
 SURI_FN constexpr bool hasCopyableMembers(MemberList<Found...>, MemberList<Step...>) {
-    constexpr MemberList<AnyMember> one;
+    constexpr MemberList<AnyValue> one;
     if constexpr (MadeOf<T, Found..., Step...>)
         return detail::hasCopyableMembers<T>(MemberList<Found..., Step...>{}, MemberList<Step..., Step...>{});
     else if constexpr (sizeof...(Step) > 1)
         return detail::hasCopyableMembers<T>(MemberList<Found...>{}, one);
     else if constexpr (!MadeOf<T, Found...> && sizeof...(Found) < 64) // A later member has no default value.
-        return detail::hasCopyableMembers<T>(MemberList<Found..., AnyMember>{}, one);
+        return detail::hasCopyableMembers<T>(MemberList<Found..., AnyValue>{}, one);
     else // With no vendor's number among them, the copy that is not trivial is T's own.
         return MadeOfJust<T, Instead<Found, CopyableMember<true>>...> &&
                !MadeOfJust<T, Instead<Found, CopyableMember<false>>...>;
@@ -148,7 +148,7 @@ SURI_FN constexpr bool holdsVendorNumbers() {
     if constexpr (!TriviallyDestructible<T> || !__is_constructible(T, T const&))
         return false;
     else if constexpr (__is_aggregate(T))
-        return detail::hasCopyableMembers<T>(MemberList<>{}, MemberList<AnyMember>{});
+        return detail::hasCopyableMembers<T>(MemberList<>{}, MemberList<AnyValue>{});
     else
         return VendorPair<T> || VendorComplex<T> || VendorVector<T>;
 }

@@ -133,13 +133,13 @@ SURI_FN constexpr Vec<N> operator-(Vec<N> const& a) {
 template <int N>
 SURI_FN constexpr Vec<N> ceilDiv(Vec<N> a, detail::TypeIdentity<Vec<N>> const& b) {
     for (int axis = 0; axis < N; ++axis)
-        a[axis] = ceilDiv(a[axis], b[axis]);
+        a[axis] = suri::ceilDiv(a[axis], b[axis]);
     return a;
 }
 
 template <int N, detail::Integer Value>
 SURI_FN constexpr Vec<N> ceilDiv(Vec<N> const& a, Value b) {
-    return ceilDiv(a, Vec<N>::all(static_cast<Index>(b)));
+    return suri::ceilDiv(a, Vec<N>::all(static_cast<Index>(b)));
 }
 
 namespace detail {

@@ -23,7 +23,7 @@ template <class T, int N>
 SURI_FN void bindsToView(View<T, N> const&);
 
 template <class T>
-concept AnyView = requires(T const& value) { bindsToView(value); };
+concept AnyView = requires(T const& value) { detail::bindsToView(value); };
 
 /// Elements side by side in memory, as in a `std::vector`, `std::array` or `std::span`.
 template <class Range>
@@ -34,7 +34,7 @@ template <int N>
 class Strides {
 public:
     constexpr Strides() = default;
-    SURI_FN constexpr explicit Strides(Vec<N> const& strides) : leading_{leadingAxes<N - 1>(strides)} {}
+    SURI_FN constexpr explicit Strides(Vec<N> const& strides) : leading_{detail::leadingAxes<N - 1>(strides)} {}
     SURI_FN constexpr Index strideOf(int axis) const { return axis == N - 1 ? 1 : leading_[axis]; }
 
 private:

@@ -19,15 +19,15 @@ public:
 
     SURI_FN SURI_DETAIL_INLINE int rank() const { return thread_.threadRank(); }
     SURI_FN SURI_DETAIL_INLINE int size() const {
-        noteUse<Thread, Use::blockShape>();
+        detail::noteUse<Thread, Use::blockShape>();
         return thread_.threadCount();
     }
     SURI_FN SURI_DETAIL_INLINE Vec<N> thread() const {
-        noteUse<Thread, Use::blockShape>();
+        detail::noteUse<Thread, Use::blockShape>();
         return thread_.thread();
     }
     SURI_FN SURI_DETAIL_INLINE Vec<N> threads() const {
-        noteUse<Thread, Use::blockShape>();
+        detail::noteUse<Thread, Use::blockShape>();
         return thread_.threads();
     }
 
@@ -50,22 +50,22 @@ public:
 
     /// The linear index of the block times `block.size()`, plus `block.rank()`.
     SURI_FN SURI_DETAIL_INLINE Index rank() const {
-        noteUse<Thread, Use::gridIndex>();
+        detail::noteUse<Thread, Use::gridIndex>();
         return thread_.blockRank() * thread_.threadCount() + thread_.threadRank();
     }
 
     SURI_FN SURI_DETAIL_INLINE Index size() const {
-        noteUse<Thread, Use::gridSize>();
+        detail::noteUse<Thread, Use::gridSize>();
         return thread_.blockCount() * thread_.threadCount();
     }
     SURI_FN SURI_DETAIL_INLINE Vec<N> thread() const { return block() * thread_.threads() + thread_.thread(); }
     SURI_FN SURI_DETAIL_INLINE Vec<N> threads() const { return blocks() * thread_.threads(); }
     SURI_FN SURI_DETAIL_INLINE Vec<N> block() const {
-        noteUse<Thread, Use::gridIndex>();
+        detail::noteUse<Thread, Use::gridIndex>();
         return thread_.block();
     }
     SURI_FN SURI_DETAIL_INLINE Vec<N> blocks() const {
-        noteUse<Thread, Use::gridSize>();
+        detail::noteUse<Thread, Use::gridSize>();
         return thread_.blocks();
     }
 
@@ -95,7 +95,7 @@ public:
     /// A reference to the block's object of the kernel's `Shared` type. Members without an initialiser start
     /// uninitialised.
     SURI_FN SURI_DETAIL_INLINE auto& shared() const {
-        noteUse<Thread, Use::blockShape>();
+        detail::noteUse<Thread, Use::blockShape>();
         static_assert(HasShared<Kernel>, "acc.shared() needs a public struct Shared { ... }; in the kernel");
         if constexpr (HasShared<Kernel>)
             return *static_cast<SharedObject<typename Kernel::Shared>*>(thread_.shared());

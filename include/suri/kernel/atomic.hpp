@@ -50,7 +50,7 @@ struct AtomicOperand {
         requires requires(From const& from, T to) { to = from; }
     SURI_FN SURI_DETAIL_INLINE AtomicOperand(From const& given, [[maybe_unused]] SourceLine where = {}) {
         if constexpr (NumberLike<From> && Integer<T>)
-            require<T>(holds(detail::numberOf(given)), "the atomic's operand fits its target's type", where);
+            detail::require<T>(holds(detail::numberOf(given)), "the atomic's operand fits its target's type", where);
         value = static_cast<T>(given);
     }
 
@@ -80,7 +80,7 @@ enum class AtomicOp { add, min, max, bitAnd, bitOr, bitXor, exchange };
 template <AtomicValue T>
 SURI_FN SURI_DETAIL_INLINE T polled(T const& target, BitsOf<T> seen) {
     Intrinsics<T>::poll(&target, seen);
-    return bit_cast<T>(seen);
+    return suri::bit_cast<T>(seen);
 }
 
 /// Replaces `target` with `op(target, value)` by compare-and-swap, where the hardware has no such instruction.
@@ -90,10 +90,10 @@ SURI_FN SURI_DETAIL_INLINE T atomicByLoop(T& target, T value, Op op, Ordering or
     auto seen = Intrinsics<T>::load(bits, Ordering{ordering.scope});
     while (true) {
         auto const expected = seen;
-        auto const desired = bit_cast<BitsOf<T>>(op(bit_cast<T>(expected), value));
+        auto const desired = suri::bit_cast<BitsOf<T>>(op(suri::bit_cast<T>(expected), value));
         seen = Intrinsics<T>::compareAndSwap(bits, expected, desired, ordering);
         if (seen == expected)
-            return bit_cast<T>(seen);
+            return suri::bit_cast<T>(seen);
     }
 }
 

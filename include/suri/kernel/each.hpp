@@ -70,7 +70,7 @@ public:
     SURI_FN SURI_DETAIL_INLINE Conditional<isVec<TExtent>, Vec<rank>, Index> operator*() const {
         Vec<rank> index;
         iterator_.read(index, rank - 1);
-        auto const leading = delinearize(index[mergedAxes - 1], leadingAxes<mergedAxes>(extent_));
+        auto const leading = detail::delinearize(index[mergedAxes - 1], detail::leadingAxes<mergedAxes>(extent_));
         for (int axis = 0; axis < mergedAxes; ++axis)
             index[axis] = leading[axis];
         return index;
@@ -99,7 +99,7 @@ SURI_FN SURI_DETAIL_INLINE auto shareOut(TExtent const& given, Membership<N> con
     Vec<rank> extent = given;
     if constexpr (rank > walkedRank)
         extent = suri::max(extent, Vec<rank>{}); // Two negative axes must not merge into a positive one.
-    Vec<walkedRank> const walked = reshape<walkedRank>(extent);
+    Vec<walkedRank> const walked = detail::reshape<walkedRank>(extent);
 
     Vec<walkedRank> member;
     Vec<walkedRank> members;
@@ -108,9 +108,10 @@ SURI_FN SURI_DETAIL_INLINE auto shareOut(TExtent const& given, Membership<N> con
         members = group.size;
     } else {
         constexpr int merged = N - walkedRank + 1;
-        members = reshape<walkedRank>(group.members);
-        member = reshape<walkedRank>(group.member);
-        member[0] = linearize(leadingAxes<merged>(group.member), leadingAxes<merged>(group.members));
+        members = detail::reshape<walkedRank>(group.members);
+        member = detail::reshape<walkedRank>(group.member);
+        member[0] =
+            detail::linearize(detail::leadingAxes<merged>(group.member), detail::leadingAxes<merged>(group.members));
     }
     auto const walkOf = [&walk, &walked, &member, &members](int axis) {
         return walk(walked[axis], member[axis], members[axis]);

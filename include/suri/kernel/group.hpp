@@ -96,7 +96,7 @@ protected:
 
     template <Extent TExtent, int N>
     SURI_FN SURI_DETAIL_INLINE auto share(TExtent const& extent, Membership<N> const& group) const {
-        return shareOut(extent, group, [this](Index length, Index member, Index members) {
+        return detail::shareOut(extent, group, [this](Index length, Index member, Index members) {
             return thread_.template walk<level>(length, member, members);
         });
     }
@@ -107,7 +107,7 @@ private:
     template <class T>
     SURI_FN SURI_DETAIL_INLINE static void noteSlots() {
         if constexpr (level != Level::warp && TriviallyCopyable<T>)
-            noteCollective<Thread, T>();
+            detail::noteCollective<Thread, T>();
     }
 
     // A user's compile error lands here. Saying false keeps a flood of others from following it.

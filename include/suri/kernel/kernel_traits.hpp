@@ -33,10 +33,10 @@ constexpr KernelTraits kernelTraitsOf() {
     result.rank = rank;
     result.cooperative = Cooperative<Kernel>;
     result.mayHideBlock = __is_final(Kernel) && !HasBlock<Kernel>;
-    result.parameterBytes = parameterBytes<Kernel, ConfigOf<void, Kernel, rank, Params...>, Params...>();
-    result.shared = sharedTypesOf<Kernel>(ArraysOf<Kernel, rank, Params...>{});
+    result.parameterBytes = detail::parameterBytes<Kernel, ConfigOf<void, Kernel, rank, Params...>, Params...>();
+    result.shared = detail::sharedTypesOf<Kernel>(ArraysOf<Kernel, rank, Params...>{});
     if constexpr (HasBlock<Kernel>)
-        result.fixedBlock = reshape<3>(fixedBlockOf<Kernel>());
+        result.fixedBlock = detail::reshape<3>(detail::fixedBlockOf<Kernel>());
     return result;
 }
 

@@ -24,7 +24,7 @@ SURI_FN constexpr bool saysCooperative() {
 }
 
 template <class Kernel>
-concept Cooperative = saysCooperative<Kernel>();
+concept Cooperative = detail::saysCooperative<Kernel>();
 
 /// The rank of the kernel's fixed block, or 0.
 template <class Kernel>
@@ -44,7 +44,7 @@ inline constexpr Index fixedAxisOf = Kernel::block[axis < fixedRankOf<Kernel> ? 
 /// `Kernel::block`, rebuilt from numbers: nvcc's device code cannot refer to the host's object.
 template <HasBlock Kernel>
 SURI_FN constexpr auto fixedBlockOf() {
-    return leadingAxes<fixedRankOf<Kernel>>(
+    return detail::leadingAxes<fixedRankOf<Kernel>>(
         Vec{fixedAxisOf<Kernel, 0>, fixedAxisOf<Kernel, 1>, fixedAxisOf<Kernel, 2>});
 }
 

@@ -30,7 +30,7 @@ SURI_FN constexpr SharedTypes sharedTypesOf(Arrays<Ts...> const&) {
         return {sharedIsDynamic<Kernel> ? sharedBytesOf<Kernel> : 0,
                 dynamicAlignmentOf<Kernel, Placements<Arrays<Ts...>>>,
                 int{sizeof...(Ts)},
-                {typeSizeOf<Ts>()...}};
+                {detail::typeSizeOf<Ts>()...}};
     else
         return {}; // SharedViews refuses that many.
 }

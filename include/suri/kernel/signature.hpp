@@ -28,7 +28,7 @@ template <class T>
 T const& someValue();
 
 template <class Kernel, int rank, class... Params>
-using ArraysOf = decltype(arraysOf(someValue<Kernel>(), Vec<rank>{}, someValue<Params>()...));
+using ArraysOf = decltype(detail::arraysOf(detail::someValue<Kernel>(), Vec<rank>{}, detail::someValue<Params>()...));
 
 template <class TApi, class Kernel, int rank, class... Params>
 using ConfigOf = Config<TApi, rank, ArraysOf<Kernel, rank, Params...>, Cooperative<Kernel>>;
@@ -64,7 +64,7 @@ constexpr bool validMembers() {
     constexpr bool blockFits =
         !HasBlock<Kernel> || (fixedThreadsOf<Kernel> >= 1 && fixedThreadsOf<Kernel> <= maxBlockThreads);
     constexpr bool bounded = !HasMinBlocks<Kernel> || HasBlock<Kernel>;
-    constexpr bool visible = !hidesAnOption<Kernel>();
+    constexpr bool visible = !detail::hidesAnOption<Kernel>();
     static_assert(quiet || visible, "a kernel's block, minBlocksPerMultiprocessor and cooperative must be public "
                                     "constants: rename any other member of such a name");
     static_assert(quiet || blockIsVec, "a kernel's block must be a static constexpr suri::Vec of one to three axes");

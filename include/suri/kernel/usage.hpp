@@ -59,7 +59,7 @@ template <class Thread, class T>
     static bool written = false;
     for (int wide = 0; wide < 2 && !written; ++wide) {
         Index const warps = ceilDiv(fixed > 0 ? fixed : maxBlockThreads, 32 << wide);
-        Index const bytes = roundUp(warpSlotSets<T> * warps * Index{sizeof(Storage<T>)}, sharedBaseAlignment);
+        Index const bytes = detail::roundUp(warpSlotSets<T> * warps * Index{sizeof(Storage<T>)}, sharedBaseAlignment);
         usageOf<Thread>.collectiveBytes[wide] += static_cast<int>(bytes);
     }
     written = true;

@@ -30,7 +30,7 @@ public:
 
     /// The hardware's lanes: a constant on a GPU.
     SURI_FN SURI_DETAIL_INLINE int width() const {
-        noteUse<Thread, Use::lanes>();
+        detail::noteUse<Thread, Use::lanes>();
         return thread_.warpWidth();
     }
 
@@ -43,34 +43,34 @@ public:
     /// The value of lane `source`, which must be present.
     template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffle(T value, Index source, SourceLine where = {}) const {
-        noteUse<Thread, Use::lanes>();
+        detail::noteUse<Thread, Use::lanes>();
         return Collectives::shuffle(thread_, value, saturate(source), where);
     }
 
     /// The value of the lane `distance` below, or this lane's own if there is none.
     template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffleUp(T value, Index distance, SourceLine where = {}) const {
-        noteUse<Thread, Use::lanes>();
+        detail::noteUse<Thread, Use::lanes>();
         return Collectives::shuffleUp(thread_, value, saturate(distance), where);
     }
 
     /// The value of the lane `distance` above, or this lane's own if there is none.
     template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffleDown(T value, Index distance, SourceLine where = {}) const {
-        noteUse<Thread, Use::lanes>();
+        detail::noteUse<Thread, Use::lanes>();
         return Collectives::shuffleDown(thread_, value, saturate(distance), where);
     }
 
     /// The value of lane `rank() ^ mask`, or this lane's own if there is none.
     template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffleXor(T value, Index mask, SourceLine where = {}) const {
-        noteUse<Thread, Use::lanes>();
+        detail::noteUse<Thread, Use::lanes>();
         return Collectives::shuffleXor(thread_, value, saturate(mask), where);
     }
 
     /// The lanes that gave true.
     SURI_FN SURI_DETAIL_INLINE LaneMask ballot(bool predicate, SourceLine where = {}) const {
-        noteUse<Thread, Use::lanes>();
+        detail::noteUse<Thread, Use::lanes>();
         return Collectives::ballot(thread_, predicate, where);
     }
 };

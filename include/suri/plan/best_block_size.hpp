@@ -43,10 +43,10 @@ constexpr BestBlockSize bestBlockSize(Hardware const& limits, KernelAttributes c
         most = suri::min(most, attributes.maxThreadsPerBlock);
 
     BestBlockSize best;
-    for (Index warps = ceilDiv(most, limits.warpWidth); warps > 0; --warps) {
+    for (Index warps = suri::ceilDiv(most, limits.warpWidth); warps > 0; --warps) {
         Index const threads = suri::min(warps * limits.warpWidth, most);
         Index const bytes = detail::bytesOfBlock(dynamicSharedBytes, static_cast<int>(threads));
-        Occupancy const found = occupancy(limits, attributes, threads, bytes);
+        Occupancy const found = suri::occupancy(limits, attributes, threads, bytes);
         if (threads * found.blocksPerMultiprocessor > best.threads * best.occupancy.blocksPerMultiprocessor)
             best = {threads, bytes, found.blocksPerMultiprocessor, found};
     }

@@ -37,7 +37,7 @@ struct Over {
     constexpr Over perThread(Items const& items) const {
         static_assert(rankOf<Items> == 1 || rankOf<Items> == N,
                       "perThread takes a number or a Vec of the extent's rank");
-        return {extent, reshape<N>(Vec<rankOf<Items>>{items}), true};
+        return {extent, detail::reshape<N>(Vec<rankOf<Items>>{items}), true};
     }
 
     friend constexpr bool operator==(Over const&, Over const&) = default;
@@ -63,7 +63,7 @@ struct Division {
 
 template <int N>
 Division divisionOf(WorkDiv<N> const& workDiv) {
-    return {Division::Kind::workDiv, N, reshape<3>(workDiv.blocks), reshape<3>(workDiv.threads)};
+    return {Division::Kind::workDiv, N, detail::reshape<3>(workDiv.blocks), detail::reshape<3>(workDiv.threads)};
 }
 
 /// The result refers to `over`.
@@ -71,12 +71,12 @@ template <int N>
 Division divisionOf(Over<N> const& over) {
     constexpr int rank = suri::min(N, 3);
     IndexSpan const extent = over.extent;
-    if (leastAxis(extent) < 0 || checkedProduct(extent) < 0 || leastAxis(over.itemsPerThread) < 1) [[unlikely]]
+    if (leastAxis(extent) < 0 || checkedProduct(extent) < 0 || detail::leastAxis(over.itemsPerThread) < 1) [[unlikely]]
         return {Division::Kind::invalidOver, rank, {}, {}, extent, over.itemsPerThread};
     if (leastAxis(extent) == 0)
         return {Division::Kind::over, rank, {1, 1, 0}, {1, 1, 1}};
-    return {over.hinted ? Division::Kind::overPerThread : Division::Kind::over, rank, reshape<3>(over.extent),
-            reshape<3>(suri::min(over.itemsPerThread, over.extent))};
+    return {over.hinted ? Division::Kind::overPerThread : Division::Kind::over, rank, detail::reshape<3>(over.extent),
+            detail::reshape<3>(suri::min(over.itemsPerThread, over.extent))};
 }
 
 } // namespace detail

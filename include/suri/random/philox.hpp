@@ -131,7 +131,7 @@ SURI_FN T normal(Philox& generator) {
         tail = 1 - uniform<double>(generator);
 
     // Over half a turn the sine takes each value as often as over a whole one.
-    T const angle = (uniform<T>(generator) - T{0.5}) * static_cast<T>(3.141592653589793);
+    T const angle = (suri::uniform<T>(generator) - T{0.5}) * static_cast<T>(3.141592653589793);
     return suri::sqrt(-2 * suri::log(tail)) * detail::sineNearZero(angle);
 }
 

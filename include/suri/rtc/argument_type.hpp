@@ -31,7 +31,7 @@ std::vector<LayoutPart> comparableLayoutOf() {
 /// A type as a program can name it: without the anonymous namespace that it is in here.
 template <class T>
 ArgumentType argumentTypeOf() {
-    std::string spelling{typeName<T>()};
+    std::string spelling{detail::typeName<T>()};
     for (char const* anonymous : {"{anonymous}::", "(anonymous namespace)::", "<unnamed>::"})
         spelling = replaced(spelling, anonymous, "");
     // nvcc makes up a name for it.

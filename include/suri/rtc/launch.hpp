@@ -18,7 +18,7 @@ decltype(auto) passedFor(Operand const& operand) {
 }
 
 template <class Operand, class Arg>
-concept PassesFor = std::is_convertible_v<decltype(passedFor<Arg>(std::declval<Operand>())), Arg>;
+concept PassesFor = std::is_convertible_v<decltype(detail::passedFor<Arg>(std::declval<Operand>())), Arg>;
 
 /// For `Any`, what CUDA, HIP and the CPU all take.
 template <class TApi>
@@ -33,8 +33,8 @@ struct RunTimeCall<ProgramKernel<KernelApi, Args...>> {
     static constexpr bool valid(std::integer_sequence<int, positions...>) {
         constexpr bool sameApi = !isSame<KernelApi, Target> && Compatible<TApi, KernelApi>;
         constexpr bool counted = sizeof...(Operands) == sizeof...(Args);
-        constexpr bool small =
-            parameterBytes<char, Placement[maxSharedArrays], void*, Args...>() <= maxParameterBytesOf<KernelApi>;
+        constexpr bool small = detail::parameterBytes<char, Placement[maxSharedArrays], void*, Args...>() <=
+                               maxParameterBytesOf<KernelApi>;
         static_assert(quiet || sameApi, "this kernel's program is for a named target or another API than the queue's");
         static_assert(quiet || counted, "a launch takes one argument for each type that suri::compile was given");
         static_assert(quiet || small,

@@ -17,7 +17,8 @@ inline Backend backendAmong(ApiList<>, DeviceState& device) {
 
 template <class First, class... Rest>
 Backend backendAmong(ApiList<First, Rest...>, DeviceState& device) {
-    return isOf<First>(device) ? backendOn<First>(device) : backendAmong(ApiList<Rest...>{}, device);
+    return detail::isOf<First>(device) ? detail::backendOn<First>(device)
+                                       : detail::backendAmong(ApiList<Rest...>{}, device);
 }
 
 /// The APIs for which a file can make a `Program<TApi>`. See api/file_apis.hpp.

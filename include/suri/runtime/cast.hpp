@@ -24,9 +24,11 @@ DeviceState* deviceOfHandle(THandle const& handle) {
 
 template <class TApi, class THandle>
 void requireApi(THandle const& handle) {
-    if (DeviceState const* const device = detail::deviceOfHandle(handle); device != nullptr && !isOf<TApi>(*device))
-        refuse(ErrorKind::invalidArgument, {"suri::as was asked for the ", TApi::name, " form of a handle of ",
-                                            apiOf(*device).name, ":", indexOf(*device), ". Ask suri::isOn first."});
+    if (DeviceState const* const device = detail::deviceOfHandle(handle);
+        device != nullptr && !detail::isOf<TApi>(*device))
+        detail::refuse(ErrorKind::invalidArgument,
+                       {"suri::as was asked for the ", TApi::name, " form of a handle of ", apiOf(*device).name, ":",
+                        indexOf(*device), ". Ask suri::isOn first."});
 }
 
 } // namespace detail

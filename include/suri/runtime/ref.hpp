@@ -30,11 +30,11 @@ template <class T>
 class Ref : public Unowned<T> {
 public:
     Ref() = default;
-    explicit Ref(Unowned<T> other) : Unowned<T>{other} { retain(this->object); }
+    explicit Ref(Unowned<T> other) : Unowned<T>{other} { detail::retain(this->object); }
     explicit Ref(T* made) : Ref{Unowned<T>{made}} {}
     Ref(Ref const& other) : Ref{Unowned<T>{other.object}} {}
     Ref(Ref&& other) noexcept : Unowned<T>{other.object} { other.object = nullptr; }
-    ~Ref() { release(this->object); }
+    ~Ref() { detail::release(this->object); }
 
     Ref& operator=(Ref other) noexcept {
         RefCounted* const old = this->object;

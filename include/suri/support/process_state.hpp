@@ -45,7 +45,8 @@ T& singleton() {
     static std::atomic<void*> known{nullptr};
     void* object = known.load(std::memory_order_acquire);
     if (object == nullptr) [[unlikely]]
-        known = object = sharedObject(typeName<T>(), [](void const*) -> void* { return new T; }, nullptr);
+        known = object =
+            detail::sharedObject(detail::typeName<T>(), [](void const*) -> void* { return new T; }, nullptr);
     return *static_cast<T*>(object);
 }
 

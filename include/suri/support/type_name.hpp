@@ -13,7 +13,7 @@ namespace suri::detail {
 
 template <class T>
 std::string_view typeName() {
-    return typeNameIn(__PRETTY_FUNCTION__);
+    return detail::typeNameIn(__PRETTY_FUNCTION__);
 }
 
 } // namespace suri::detail

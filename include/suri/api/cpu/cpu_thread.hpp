@@ -48,19 +48,19 @@ public:
     SURI_FN SURI_DETAIL_INLINE Scheduler& scheduler() const { return *facts_.scheduler; }
     SURI_FN SURI_DETAIL_INLINE TConfig const& config() const { return config_; }
 
-    SURI_FN SURI_DETAIL_INLINE Vec<rank> block() const { return trailingAxes<rank>(facts_.index); }
-    SURI_FN SURI_DETAIL_INLINE Vec<rank> blocks() const { return trailingAxes<rank>(facts_.blocks); }
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> block() const { return detail::trailingAxes<rank>(facts_.index); }
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> blocks() const { return detail::trailingAxes<rank>(facts_.blocks); }
     SURI_FN SURI_DETAIL_INLINE Index blockRank() const { return facts_.blockRank; }
     SURI_FN SURI_DETAIL_INLINE Index blockCount() const { return facts_.blockCount; }
 
     SURI_FN SURI_DETAIL_INLINE Vec<rank> threads() const {
         if constexpr (HasBlock<Kernel>)
-            return fixedBlockOf<Kernel>();
+            return detail::fixedBlockOf<Kernel>();
         else
-            return trailingAxes<rank>(facts_.threads);
+            return detail::trailingAxes<rank>(facts_.threads);
     }
 
-    SURI_FN SURI_DETAIL_INLINE Vec<rank> thread() const { return delinearize(threadRank(), threads()); }
+    SURI_FN SURI_DETAIL_INLINE Vec<rank> thread() const { return detail::delinearize(threadRank(), threads()); }
     SURI_FN SURI_DETAIL_INLINE int threadRank() const { return alone ? 0 : rank_; }
 
     SURI_FN SURI_DETAIL_INLINE int threadCount() const {
@@ -151,7 +151,7 @@ private:
                                                       Held<Args>... args) {
         CpuGrid const& grid = scheduler.grid();
         Fiber& fiber = scheduler.fiber();
-        bool const copies = (mayHaveMutableMember<Kernel>() || ... || mayHaveMutableMember<Args>());
+        bool const copies = (detail::mayHaveMutableMember<Kernel>() || ... || detail::mayHaveMutableMember<Args>());
         while (true) {
             ResidentBlock* block = fiber.block;
             BlockFacts const facts{&scheduler,  block,       block->index, grid.config.blocks, grid.config.threads,

@@ -38,7 +38,7 @@ struct HostIntrinsics {
     template <Real T>
     static T lgamma(T x) {
         int sign = 0;
-        return reentrantLgamma(x, &sign);
+        return detail::reentrantLgamma(x, &sign);
     }
 
     template <Real T>
@@ -96,11 +96,11 @@ struct HostIntrinsics {
         if (op != AtomicOp::exchange && value == 0)
             poll(target, load(reinterpret_cast<BitsOf<T>*>(target), Ordering{}));
         if constexpr (op == AtomicOp::min)
-            return atomicByLoop(*target, value, Minimum{}, ordering);
+            return detail::atomicByLoop(*target, value, Minimum{}, ordering);
         else if constexpr (op == AtomicOp::max)
-            return atomicByLoop(*target, value, Maximum{}, ordering);
+            return detail::atomicByLoop(*target, value, Maximum{}, ordering);
         else if constexpr (Real<T>)
-            return atomicByLoop(*target, value, Plus{}, ordering);
+            return detail::atomicByLoop(*target, value, Plus{}, ordering);
         else
             return ordered(ordering, [target, value]<int order>() { return updateInteger<op, order>(target, value); });
     }

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <suri/kernel/tree/warp_tree.hpp>
+#include <suri/kernel/usage.hpp>
 
 namespace suri::detail {
 
@@ -16,7 +17,7 @@ inline constexpr int fewWarps = 8;
 /// one set, to save the memory, and pay for that barrier.
 template <class Thread, class T>
 class WarpSlots {
-    static constexpr int sets = sizeof(T) <= 32 ? 2 : 1;
+    static constexpr int sets = warpSlotSets<T>;
 
 public:
     SURI_FN SURI_DETAIL_INLINE explicit WarpSlots(Thread const& thread) {

@@ -199,7 +199,7 @@ private:
         // An empty member may share its address, and holds nothing to get wrong.
         if (int const offset = detail::memberOffset<T, position>(end); offset >= 0 && !__is_empty(First)) {
             LayoutPart part = partOf(owner, offset);
-            copyMemberName(detail::describeAddress<detail::memberAddress<T, position>()>(), part);
+            detail::copyMemberName(detail::describeAddress<detail::memberAddress<T, position>()>(), part);
             add<First>(part);
             end = offset + int{sizeof(First)}; // NOLINT(bugprone-sizeof-expression)
         }

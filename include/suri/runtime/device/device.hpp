@@ -52,7 +52,7 @@ struct TablesOf {
     SURI_DETAIL_INLINE TablesOf(ApiList<Apis...>, bool withLinkedGpus) : linked{withLinkedGpus} {}
     SURI_DETAIL_INLINE operator ApiChoice() const { return {tables, sizeof...(Apis), linked}; }
 
-    ApiTable const* tables[sizeof...(Apis) + 1] = {&apiTable<Apis>()...};
+    ApiTable const* tables[sizeof...(Apis) + 1] = {&detail::apiTable<Apis>()...};
     bool linked;
 };
 

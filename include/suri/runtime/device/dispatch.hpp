@@ -18,7 +18,7 @@ Result callWithTyped(ApiList<TApi, Rest...>, DeviceState& device, Function& func
     constexpr bool alike = isSame<decltype(function(std::declval<Device<TApi>&>())), Result>;
     static_assert(alike, "the function of suri::dispatch must return one type for all APIs");
     if constexpr (sizeof...(Rest) > 0)
-        if (!isOf<TApi>(device))
+        if (!detail::isOf<TApi>(device))
             return detail::callWithTyped<Result>(ApiList<Rest...>{}, device, function);
     if constexpr (alike) {
         auto typed = Access::make<Device<TApi>>(&device);
@@ -31,7 +31,7 @@ Result callWithTyped(ApiList<TApi, Rest...>, DeviceState& device, Function& func
 template <class Own, class First, class... Rest, class Function>
 decltype(auto) dispatchAmong(ApiList<First, Rest...> apis, Function& function) {
     constexpr bool any = OneOf<Any, First, Rest...>;
-    DeviceState& device = chooseDevice(TablesOf{Conditional<any, Own, ApiList<First, Rest...>>{}, any});
+    DeviceState& device = detail::chooseDevice(TablesOf{Conditional<any, Own, ApiList<First, Rest...>>{}, any});
     return detail::callWithTyped<decltype(function(std::declval<Device<First>&>()))>(apis, device, function);
 }
 

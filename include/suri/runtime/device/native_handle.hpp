@@ -11,14 +11,14 @@ public:
     NativeHandle(decltype(nullptr)) {}
 
     template <class T>
-    NativeHandle(T* handle) : handle_{handle}, type_{isSame<T, void> ? "" : typeName<T>()} {}
+    NativeHandle(T* handle) : handle_{handle}, type_{isSame<T, void> ? "" : detail::typeName<T>()} {}
 
     NativeHandle(void* handle, std::string_view type) : handle_{handle}, type_{type} {}
 
     /// Throws `ErrorKind::invalidArgument` if that is another API's type.
     template <class T>
     operator T*() const {
-        return static_cast<T*>(isSame<T, void> ? handle_ : as(typeName<T>()));
+        return static_cast<T*>(isSame<T, void> ? handle_ : as(detail::typeName<T>()));
     }
 
     /// The handle, which must point to a `type` if it knows its own.

@@ -21,14 +21,14 @@ decltype(auto) operandOf(T& argument) {
         return argument.view();
     else if constexpr (std::is_array_v<T>)
         return ArrayOperand<std::remove_extent_t<T>>{argument};
-    else if constexpr (!std::is_function_v<T> && requires { plainPointer(argument); })
-        return plainPointer(argument);
+    else if constexpr (!std::is_function_v<T> && requires { detail::plainPointer(argument); })
+        return detail::plainPointer(argument);
     else
         return static_cast<T const&>(argument);
 }
 
 template <class T>
-using OperandOf = std::remove_cvref_t<decltype(operandOf(std::declval<std::remove_reference_t<T>&>()))>;
+using OperandOf = std::remove_cvref_t<decltype(detail::operandOf(std::declval<std::remove_reference_t<T>&>()))>;
 
 template <class Operand>
 struct Parameter : Identity<Operand> {};
@@ -124,8 +124,8 @@ struct Signature<Kernel, Accessor, std::integer_sequence<int, positions...>, Par
 
 template <bool quiet, class Kernel, class TDivision>
 constexpr bool validOptions() {
-    if constexpr (!validMembers<true, Kernel>()) {
-        return validMembers<quiet, Kernel>();
+    if constexpr (!detail::validMembers<true, Kernel>()) {
+        return detail::validMembers<quiet, Kernel>();
     } else {
         constexpr bool ranksMatch = isOver<TDivision> || launchRankOf<Kernel, TDivision> == TDivision::rank;
         static_assert(quiet || passable<Kernel>, "a kernel must be trivially copyable");
@@ -151,7 +151,7 @@ constexpr bool validCall() {
         if constexpr (!Call::template check<true>()) {
             return Call::template check<quiet>();
         } else {
-            constexpr bool small = parameterBytes<Kernel, TConfig, Params...>() <= TApi::maxParameterBytes;
+            constexpr bool small = detail::parameterBytes<Kernel, TConfig, Params...>() <= TApi::maxParameterBytes;
             constexpr bool sized = !requires { &Kernel::dynamicShared; } || HasDynamicShared<Kernel, rank, Params...>;
             static_assert(quiet || small,
                           "the kernel's arguments exceed the parameter space: pass the large one in a buffer");
@@ -174,10 +174,10 @@ constexpr bool validOnEach(ApiList<>) {
 
 template <bool quiet, class Kernel, int rank, class... Params, class First, class... Rest>
 constexpr bool validOnEach(ApiList<First, Rest...>) {
-    if constexpr (sizeof...(Rest) > 0 && validCall<true, First, Kernel, rank, Params...>())
-        return validOnEach<quiet, Kernel, rank, Params...>(ApiList<Rest...>{});
+    if constexpr (sizeof...(Rest) > 0 && detail::validCall<true, First, Kernel, rank, Params...>())
+        return detail::validOnEach<quiet, Kernel, rank, Params...>(ApiList<Rest...>{});
     else
-        return validCall<quiet, First, Kernel, rank, Params...>();
+        return detail::validCall<quiet, First, Kernel, rank, Params...>();
 }
 
 template <bool quiet, class TApi, class... Operands, int... positions>
@@ -193,25 +193,25 @@ constexpr bool checkLaunch() {
     using Positions = std::make_integer_sequence<int, sizeof...(Operands)>;
     if constexpr (!DivisionType<TDivision>)
         return false;
-    else if constexpr (!validArguments<true, TApi, Operands...>(Positions{}))
-        return validArguments<quiet, TApi, Operands...>(Positions{});
+    else if constexpr (!detail::validArguments<true, TApi, Operands...>(Positions{}))
+        return detail::validArguments<quiet, TApi, Operands...>(Positions{});
     else if constexpr (RunTimeKernel<Kernel>)
         return RunTimeCall<Kernel>::template valid<quiet, TApi, Operands...>(Positions{});
-    else if constexpr (!validOptions<true, Kernel, TDivision>())
-        return validOptions<quiet, Kernel, TDivision>();
+    else if constexpr (!detail::validOptions<true, Kernel, TDivision>())
+        return detail::validOptions<quiet, Kernel, TDivision>();
     else
-        return validOnEach<quiet, Kernel, launchRankOf<Kernel, TDivision>, ParameterOf<Operands>...>(Apis{});
+        return detail::validOnEach<quiet, Kernel, launchRankOf<Kernel, TDivision>, ParameterOf<Operands>...>(Apis{});
 }
 
 template <class... Parts>
 constexpr bool launchable() {
-    return checkLaunch<true, Parts...>();
+    return detail::checkLaunch<true, Parts...>();
 }
 
 /// Stops the compiler with the reason why these are not `launchable`.
 template <class... Parts>
 constexpr void explainLaunch() {
-    checkLaunch<false, Parts...>();
+    detail::checkLaunch<false, Parts...>();
 }
 
 } // namespace suri::detail

@@ -48,7 +48,7 @@ struct Compiled {
     static constexpr bool hiddenFromHost = requires { requires Entry::hiddenFromHost; };
 
     static constexpr KernelTraits traits() {
-        KernelTraits result = kernelTraitsOf<Kernel, rank, Params...>();
+        KernelTraits result = detail::kernelTraitsOf<Kernel, rank, Params...>();
         result.partlySeen = hiddenFromHost;
         return result;
     }

@@ -36,7 +36,7 @@ public:
 
     template <class TDivision, class... Apis>
     static LoadedKernel& load(ApiList<Apis...>, DeviceState& device) {
-        return loadKernel(device, {CompiledFor<Apis>::template get<isOver<TDivision>>()...});
+        return detail::loadKernel(device, {CompiledFor<Apis>::template get<isOver<TDivision>>()...});
     }
 
     /// Throws if a number would change on its way into a parameter.
@@ -66,7 +66,7 @@ private:
 
     template <std::size_t... positions>
     static auto askKernel(void const* const* parameters, Vec<3> const& threads, std::index_sequence<positions...>) {
-        return detail::arraysOf(*static_cast<Kernel const*>(parameters[0]), trailingAxes<rank>(threads),
+        return detail::arraysOf(*static_cast<Kernel const*>(parameters[0]), detail::trailingAxes<rank>(threads),
                                 *static_cast<ParameterOf<Operands> const*>(parameters[2 + positions])...);
     }
 
@@ -79,7 +79,7 @@ void launchCall(QueueRef queue, TDivision const& division, Kernel const& kernel,
     KernelCall<Kernel, launchRankOf<Kernel, TDivision>, Operands...> call{kernel, operands...};
     call.checkNumbers(Apis{}, operands...);
     LoadedKernel& loaded = call.template load<TDivision>(Apis{}, *deviceOf(queue.object));
-    launchKernel(queue, loaded, detail::divisionOf(division), call.arguments());
+    detail::launchKernel(queue, loaded, detail::divisionOf(division), call.arguments());
 }
 
 template <class Apis, class TDivision, class Kernel, class... Operands>
@@ -89,7 +89,7 @@ auto planCall(DeviceState& device, TDivision const& division, Kernel const& kern
         KernelCall<Kernel, rank, Operands...> call{kernel, operands...};
         call.checkNumbers(Apis{}, operands...);
         LoadedKernel& loaded = call.template load<TDivision>(Apis{}, device);
-        return detail::reshape<rank>(planKernel(loaded, detail::divisionOf(division), call.arguments()));
+        return detail::reshape<rank>(detail::planKernel(loaded, detail::divisionOf(division), call.arguments()));
     } catch (Error const& error) {
         Plan<rank> unloaded;
         unloaded.problem = error;

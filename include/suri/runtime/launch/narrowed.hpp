@@ -21,7 +21,7 @@ template <class To, class From>
 SURI_DETAIL_INLINE void requireFit([[maybe_unused]] From const& value, [[maybe_unused]] auto const&... what) {
     if constexpr (BuiltInNumber<To> && NumberLike<From>)
         if (auto const number = detail::numberOf(value); !detail::fitsIn<To>(number)) [[unlikely]]
-            detail::refuseNumber({what...}, static_cast<long double>(number), typeName<To>());
+            detail::refuseNumber({what...}, static_cast<long double>(number), detail::typeName<To>());
 }
 
 /// A T as a parameter, which takes only values that it holds.
@@ -71,10 +71,8 @@ struct ParameterProbe<Function, TypeList<Before...>, TypeList<After...>> {
                                            After const&... after) { function(before..., {value}, after...); };
 
     template <class = void>
-    static constexpr bool isDeduced =
-        !requires(Function const& function, Before const&... before, After const&... after) {
-            function(before..., {}, after...);
-        };
+    static constexpr bool isDeduced = !requires(Function const& function, Before const&... before,
+                                                After const&... after) { function(before..., {}, after...); };
 
     /// The parameter's type if a T may narrow on its way there, and else void.
     template <class T>

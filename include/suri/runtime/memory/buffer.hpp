@@ -21,9 +21,9 @@ BufferMemory allocateBuffer(QueueRef queue, Memory kind, IndexSpan extent, Index
 
 template <int N>
 void requireWithin(Vec<N> const& offset, Vec<N> const& extent, Vec<N> const& whole) {
-    if (!liesWithin(offset, extent, whole))
-        refuse(ErrorKind::invalidArgument,
-               {"a subview of ", extent, " at ", offset, " does not lie within the extent ", whole, "."});
+    if (!detail::liesWithin(offset, extent, whole))
+        detail::refuse(ErrorKind::invalidArgument,
+                       {"a subview of ", extent, " at ", offset, " does not lie within the extent ", whole, "."});
 }
 
 } // namespace detail
@@ -179,7 +179,7 @@ WeakAllocation allocationOf([[maybe_unused]] T const& operand) {
 
 template <class TApi, class T, int N>
 Buffer<TApi, T, N> makeBuffer(QueueRef queue, Memory kind, Vec<N> const& extent) {
-    return Access::make<Buffer<TApi, T, N>>(allocateBuffer(queue, kind, extent, Index{sizeof(T)}), extent);
+    return Access::make<Buffer<TApi, T, N>>(detail::allocateBuffer(queue, kind, extent, Index{sizeof(T)}), extent);
 }
 
 } // namespace detail

@@ -16,9 +16,9 @@ void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to, Ind
 
 template <class From, class To>
 void copy(QueueRef queue, From const& from, To const& to) {
-    copyViews(queue, {from.data(), from.extent(), from.strides(), detail::allocationOf(from)},
-              {to.data(), to.extent(), to.strides(), detail::allocationOf(to)},
-              Index{sizeof(typename To::Element)}); // NOLINT(bugprone-sizeof-expression): it may be a pointer.
+    detail::copyViews(queue, {from.data(), from.extent(), from.strides(), detail::allocationOf(from)},
+                      {to.data(), to.extent(), to.strides(), detail::allocationOf(to)},
+                      Index{sizeof(typename To::Element)}); // NOLINT(bugprone-sizeof-expression): it may be a pointer.
 }
 
 /// A user's compile error lands here, unless it is `quiet`: Clang cannot both fail an assertion and give the result.

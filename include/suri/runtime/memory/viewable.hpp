@@ -25,14 +25,14 @@ auto asView(T& operand) {
 }
 
 template <Viewable T>
-using ViewOf = decltype(asView(std::declval<std::remove_reference_t<T>&>()));
+using ViewOf = decltype(detail::asView(std::declval<std::remove_reference_t<T>&>()));
 
 template <class T>
 concept Writable = Viewable<T> && !std::is_const_v<typename ViewOf<T>::Element>;
 
 template <class T, int N>
 bool isDense(View<T, N> const& view) {
-    Vec<N> const dense = denseStrides(view.extent());
+    Vec<N> const dense = detail::denseStrides(view.extent());
     for (int axis = 0; axis < N; ++axis)
         if (view.extent(axis) > 1 && view.strides()[axis] != dense[axis])
             return false;

@@ -107,8 +107,8 @@ public:
     void forEach(TExtent const& extent, Function const& function) const {
         if constexpr (detail::rankOf<TExtent> == 1)
             detail::requireIndicesFit<Function>(Vec<1>{extent}[0]);
-        launch(over(extent), detail::ForEach{}, detail::Conditional<detail::isVec<TExtent>, TExtent, Index>(extent),
-               function);
+        launch(suri::over(extent), detail::ForEach{},
+               detail::Conditional<detail::isVec<TExtent>, TExtent, Index>(extent), function);
     }
 
     /// Copies between buffers, views and contiguous ranges of one extent, or of one size if either is flat.
@@ -136,7 +136,7 @@ public:
             typename detail::ViewOf<Target>::Element const& value = given;
             if constexpr (mayLaunch(Apis{}))
                 if (canLaunch(Apis{}))
-                    return launch(over(view.extent()), detail::Fill{}, view, value);
+                    return launch(suri::over(view.extent()), detail::Fill{}, view, value);
             if constexpr (!mayLaunch(Apis{}) || detail::isSame<TApi, Any>)
                 fillByCopy(view, value);
         }
