@@ -1,4 +1,4 @@
-// error: a View would not keep it alive
+// error: a View would not know its device
 // on: cpu
 
 #include <suri/suri.hpp>

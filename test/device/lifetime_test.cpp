@@ -123,7 +123,8 @@ TEST_CASE("a copy is refused exactly if its views share an element") {
             return View{memory.data() + first, extent, Vec{row * extent[1] + below(5), row, 1}};
         };
         View<int, 3> const from = boxAt(below(40));
-        View<int, 3> const to = trial % 4 == 0 ? View{memory.data() + below(40), extent, from.strides()} : boxAt(below(40));
+        View<int, 3> const to =
+            trial % 4 == 0 ? View{memory.data() + below(40), extent, from.strides()} : boxAt(below(40));
         bool shared = false;
         for (Index i = 0; i < extent.product(); ++i)
             for (Index j = 0; j < extent.product(); ++j)
@@ -137,7 +138,8 @@ TEST_CASE("a copy is refused exactly if its views share an element") {
     }
     CHECK((refusals > 50 && refusals < 350));
     View const matrix{memory.data(), Vec{4, 4}};
-    CHECK(mentions(errorOf([&] { queue.copy(matrix.subview({0, 0}, {4, 1}), View{memory.data() + 4, 4}); }), "overlap"));
+    CHECK(
+        mentions(errorOf([&] { queue.copy(matrix.subview({0, 0}, {4, 1}), View{memory.data() + 4, 4}); }), "overlap"));
 }
 
 } // namespace suri::test::lifetime_test

@@ -123,7 +123,9 @@ void dropped() {
     int* owned = nullptr;
     check(cudaMallocHost(&owned, 2 * sizeof(int)));
     owned[0] = owned[1] = 0;
-    auto const addToOwned = [&] { Queue{owner.device, owner.stream}.launch(suri::over(1), Add{}, suri::View{owned + 1, 1}, 1); };
+    auto const addToOwned = [&] {
+        Queue{owner.device, owner.stream}.launch(suri::over(1), Add{}, suri::View{owned + 1, 1}, 1);
+    };
     addToOwned(); // Loading a kernel may wait.
     spinUntil<<<1, 1, 0, owner.stream>>>(owned);
     addToOwned();

@@ -80,8 +80,9 @@ struct Mock {
 
     static Result waitForStream(Stream stream) {
         return mock.call("waitForStream", [&] {
- mock.needsLive(stream);
- stream->runUpTo(stream->work.size()); });
+            mock.needsLive(stream);
+            stream->runUpTo(stream->work.size());
+        });
     }
 
     static bool waitsByEvent() { return true; }
@@ -102,8 +103,9 @@ struct Mock {
 
     static Result record(Event event, Stream stream) {
         return mock.call("record", [&] {
- mock.needsLive(stream);
- *event = {stream, stream->work.size()}; });
+            mock.needsLive(stream);
+            *event = {stream, stream->work.size()};
+        });
     }
 
     static Result waitForEvent(Event event) {
@@ -297,7 +299,8 @@ struct suri::detail::EntryPoint<suri::test::Mock, Kernel, TConfig, Args...> {
 private:
     static std::function<void()> workOf(void** parameters) {
         [[maybe_unused]] void** argument = parameters + 2;
-        return [kernel = *static_cast<Kernel const*>(parameters[0]), arguments = std::tuple{*static_cast<Args const*>(*argument++)...}] {
+        return [kernel = *static_cast<Kernel const*>(parameters[0]),
+                arguments = std::tuple{*static_cast<Args const*>(*argument++)...}] {
             std::apply([&](auto const&... args) { run(kernel, args...); }, arguments);
         };
     }

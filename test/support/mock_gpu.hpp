@@ -112,7 +112,8 @@ struct MockGpu {
     }
 
     void use(void const* first) {
-        if (auto const found = memory.find(first); found != memory.end() && (found->second.freed || !found->second.ready))
+        if (auto const found = memory.find(first);
+            found != memory.end() && (found->second.freed || !found->second.ready))
             ++usesOfFreedMemory;
     }
 };

@@ -26,7 +26,8 @@ struct Operands {
 
 /// A salt of 0 starts `to` afresh.
 SURI_FN inline void mix(Operands const& operands, Index i) {
-    operands.to[i] = operands.salt == 0 ? static_cast<unsigned>(i) : operands.to[i] * 31 + operands.from[i] + operands.salt;
+    operands.to[i] =
+        operands.salt == 0 ? static_cast<unsigned>(i) : operands.to[i] * 31 + operands.from[i] + operands.salt;
 }
 
 inline void mixOnHost(Operands const& operands) {
@@ -227,7 +228,8 @@ private:
                 REQUIRE_FALSE(TApi::failed(TApi::beginCapture(queue.native())));
                 graph.steps = recordSteps(queue);
                 REQUIRE_FALSE(TApi::failed(TApi::endCapture(queue.native(), native)));
-                std::shared_ptr<void> const owner{nullptr, [native](void*) { static_cast<void>(TApi::destroyGraph(native)); }};
+                std::shared_ptr<void> const owner{nullptr,
+                                                  [native](void*) { static_cast<void>(TApi::destroyGraph(native)); }};
                 graph.replay = [native, owner](Queue<TApi> const& on) {
                     REQUIRE_FALSE(TApi::failed(TApi::launchGraph(native, on.native())));
                 };

@@ -1,6 +1,7 @@
 // The words for what went wrong in a kernel on the CPU.
 #pragma once
 
+#include <suri/api/api.hpp>
 #include <suri/api/cpu/cpu_launch.hpp>
 #include <suri/api/cpu/fiber_pool.hpp>
 #include <suri/support/linkage.hpp>

@@ -32,7 +32,7 @@ public:
             return {};
         std::string const question =
             join({compiler_, "\n", request.name, " ", static_cast<Index>(position), " ", bytesOf(host)});
-        std::string const bytes = job_.cached(question, [&] {
+        std::string const bytes = job_.cached(question, [this, position] {
             std::string const flags = flagsOf(job_);
             return bytesOf(OpenClSignatures::layoutOf(OpenClProgram::fromSource(device_, job_.text, flags), job_, flags,
                                                       static_cast<cl_uint>(position)));

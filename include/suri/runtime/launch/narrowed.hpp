@@ -10,8 +10,8 @@ namespace suri::detail {
 [[noreturn, gnu::cold, gnu::noinline]] inline void refuseNumber(FormatArgs what, long double value,
                                                                 std::string_view type) {
     char digits[48];
-    std::snprintf(digits, sizeof digits,
-                  value == static_cast<double>(value) && __builtin_fabsl(value) < 1e15L ? "%.15Lg" : "%.20Lg", value);
+    bool const isLargeInteger = __builtin_fabsl(value) >= 1e15L && __builtin_fabsl(value) < 1e20L;
+    std::snprintf(digits, sizeof digits, isLargeInteger ? "%.20Lg" : "%.15Lg", value);
     refuse(ErrorKind::invalidArgument,
            {join(what), " is ", digits, ", which `", type, "` cannot hold. Use a type that can, or cast the value."});
 }

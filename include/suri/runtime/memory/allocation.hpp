@@ -13,10 +13,10 @@ enum class Contents : bool { any, zeros };
 
 class Allocation final : public DeviceResource {
 public:
-    /// `bytes` is positive. The memory is ready in the order of `owner`; without one, on return.
+    /// `bytes` is positive. The memory is ready in the order of `owner`; without one, on return. The device must be
+    /// current, for `Calls::any`.
     [[gnu::noinline]] static Ref<Allocation> make(DeviceState& device, Stream* owner, Memory kind, Index bytes,
                                                   Contents contents = Contents::any) {
-        DeviceScope const scope{device};
         Ref<Stream> const stream = owner != nullptr ? Ref{owner} : Stream::open(device);
         Ref allocation{new Allocation{*stream, kind}};
         allocation->allocate(bytes, contents);

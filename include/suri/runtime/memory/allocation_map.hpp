@@ -1,6 +1,7 @@
 // Finds an allocation from an address in it, or from a view that may have outlived it.
 #pragma once
 
+#include <suri/kernel/operations.hpp>
 #include <suri/runtime/memory/weak_allocation.hpp>
 #include <suri/runtime/ref_counted.hpp>
 #include <suri/support/mutex.hpp>

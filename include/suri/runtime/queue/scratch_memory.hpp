@@ -17,6 +17,7 @@ public:
         if (!gridOwner_) {
             Index const blocks =
                 Index{device.properties.maxBlocksPerMultiprocessor} * device.properties.multiprocessors;
+            DeviceScope const scope{device};
             gridOwner_ = Allocation::make(device, owner, Memory::device, 2 * blocks * maxCollectiveBytes);
             grid_ = gridOwner_.get();
         }

@@ -2,6 +2,7 @@
 // queue has gone through the buffers that the queue used.
 #pragma once
 
+#include <suri/kernel/operations.hpp>
 #include <suri/runtime/queue/error_source.hpp>
 
 #include <list>

@@ -82,13 +82,18 @@ private:
         return owner != nullptr && owner->isHiddenByCapture();
     }
 
-    /// A device that has faulted, or whose runtime has gone, runs nothing any more. HIP does not answer for an event
-    /// while its stream is being captured.
+    /// A device whose runtime has gone runs nothing any more. HIP does not answer for an event while its stream is
+    /// being captured. After any other failure it waits, which takes no time if the device has faulted.
     static bool isDone(EventState& event) noexcept {
         CleanUpScope const scope{event.device};
+        if (!scope)
+            return true;
         bool done = false;
-        Problem const problem = scope ? event.device.api.eventIsDone(event.native, done) : Problem{};
-        return !scope || (problem ? !isCaptureError(*problem) : done);
+        Problem const problem = event.device.api.eventIsDone(event.native, done);
+        if (!problem || isCaptureError(*problem))
+            return !problem && done;
+        event.device.api.waitForEvent(event.native);
+        return true;
     }
 
     void markEnd(Stream& stream) noexcept {
