@@ -70,16 +70,18 @@ struct ParameterProbe<Function, TypeList<Before...>, TypeList<After...>> {
     static constexpr bool takes = requires(Function const& function, Before const&... before, T const& value,
                                            After const&... after) { function(before..., {value}, after...); };
 
-    template <class = void>
-    static constexpr bool isDeduced = !requires(Function const& function, Before const&... before,
-                                                After const&... after) { function(before..., {}, after...); };
+    static constexpr bool isDeduced() {
+        return !requires(Function const& function, Before const&... before, After const&... after) {
+            function(before..., {}, after...);
+        };
+    }
 
     /// The parameter's type if a T may narrow on its way there, and else void.
     template <class T>
     static constexpr auto narrowerThan() {
         if constexpr (!NumberLike<T>)
             return Identity<void>{};
-        else if constexpr (takes<decltype(detail::numberOf(T{}))> || isDeduced<>)
+        else if constexpr (takes<decltype(detail::numberOf(T{}))> || isDeduced())
             return Identity<void>{};
         else
             return firstOf<int, float, double, unsigned, long, unsigned long, long long, unsigned long long, short,
