@@ -1,6 +1,7 @@
 #include "support/device.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 namespace suri::test::warp_test {
@@ -96,6 +97,57 @@ TEST_CASE("a shuffle by a negative distance goes the other way") {
 TEST_CASE("a shuffle by a distance beyond the warp keeps the lane's own value") {
     constexpr Index beyondInt = Index{1} << 32;
     checkEveryBlock({64, 65, -64, 1000, beyondInt / 2, -beyondInt / 2, beyondInt + 1, 1 - beyondInt});
+}
+
+/// The same with numbers that the compiler knows, for which AMD has instructions of its own.
+template <Index... distances>
+struct ShuffleByConstants {
+    SURI_FN void operator()(auto const& acc, View<Index const>, View<Received> received) const {
+        Index i = 0;
+        (shuffle<distances>(acc, i, received[i * acc.block.size() + acc.block.rank()]), ...);
+    }
+
+    template <Index distance>
+    SURI_FN static void shuffle(auto const& acc, Index& i, Received& out) {
+        auto const& warp = acc.warp;
+        Tag const own{acc.block.rank()};
+        out.up = warp.shuffleUp(own, distance);
+        out.down = warp.shuffleDown(own, distance);
+        out.across = warp.shuffleXor(own, distance);
+        out.picked = warp.shuffle(own, (5 * warp.rank() + i++) % warp.size());
+        out.ballot = warp.ballot(votes(acc.block.rank(), distance));
+    }
+};
+
+using ShuffleByUsualConstants = ShuffleByConstants<1, 2, 3, 4, 8, 16, 32>;
+
+struct ShuffleFullWarpsByConstants : ShuffleByUsualConstants {
+    static constexpr Vec block{128};
+};
+
+TEST_CASE("shuffles by constants reach the same lanes") {
+    std::vector<Index> const distances{1, 2, 3, 4, 8, 16, 32};
+    for (Index const threads : {1, 5, 19, 45, 64, 100})
+        checkShuffles(ShuffleByUsualConstants{}, threads, distances);
+    checkShuffles(ShuffleFullWarpsByConstants{}, 128, distances);
+}
+
+struct SumZeros {
+    SURI_FN void operator()(auto const& acc, float zero, View<float, 2> sums) const {
+        Index const rank = acc.block.rank();
+        sums(rank, 0) = acc.warp.inclusiveScan(zero);
+        sums(rank, 1) = acc.block.reduce(zero);
+        sums(rank, 2) = acc.warp.shuffle(rank % acc.warp.width() == 3 ? zero : 1, 3);
+    }
+};
+
+TEST_CASE("sums and a shuffle from one lane keep the sign of a zero") {
+    Queue const queue{testDevice()};
+    float const zero = GENERATE(0.0F, -0.0F);
+    auto sums = alloc<float>(queue, Vec{100, 3});
+    queue.launch(WorkDiv{1, 100}, SumZeros{}, zero, sums);
+    CHECK(std::ranges::all_of(queue.download(sums),
+                              [zero](float sum) { return sum == 0 && std::signbit(sum) == std::signbit(zero); }));
 }
 
 /// Each thread passes a value on to the next of its group through plain memory, `steps` times.

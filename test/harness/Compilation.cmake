@@ -107,7 +107,11 @@ endforeach()
 _suri_add_check(command_line bash "${harness}/command_line.sh" "${scratch}/saxpy"
                 ${bare} -O2 "${PROJECT_SOURCE_DIR}/example/saxpy/main.cpp" -lboost_context)
 
-_suri_add_check(foreign_macros ${bare} ${strict} -std=gnu++20 -c "${harness}/foreign_macros.cpp" -o "${scratch}/macros.o")
+# GNU's dialect has more macros. nvcc has no flag for it.
+if(NOT _suri_backend STREQUAL "cuda")
+    set(dialect -std=gnu++20)
+endif()
+_suri_add_check(foreign_macros ${bare} ${strict} ${dialect} -c "${harness}/foreign_macros.cpp" -o "${scratch}/macros.o")
 
 set(fast_math "${CMAKE_CURRENT_SOURCE_DIR}/flags/fast_math.cpp" -O3 -lboost_context)
 if(_suri_backend STREQUAL "cuda")
@@ -119,6 +123,11 @@ _suri_add_check(flags/fast_math bash "${harness}/command_line.sh" "${scratch}/fa
 if(_suri_backend STREQUAL "hip")
     _suri_add_check(flags/unoptimised ${bare} ${linked} --offload-arch=gfx1030 -O0
                     -c "${CMAKE_CURRENT_SOURCE_DIR}/flags/unoptimised.cpp" -o "${scratch}/unoptimised.o")
+    # The figures that it prints are for the rocPRIM and the compiler of one distribution.
+    if(EXISTS /usr/include/rocprim AND hipcc STREQUAL "/usr/bin/hipcc")
+        _suri_add_check(assembly/collectives python3 "${CMAKE_CURRENT_SOURCE_DIR}/assembly/collectives.py"
+                        "${hipcc}" ${common} ${linked} -O3 -Wno-unused-command-line-argument)
+    endif()
 endif()
 
 set(ways package subdirectory)

@@ -11,6 +11,8 @@ namespace suri::detail {
 
 struct NvidiaLanes {
     static constexpr int width = 32;
+    static constexpr bool hasRows = false;
+    static constexpr int fewWarps = 8;
 
     /// Lanes that a partial warp lacks count as having exited, which the mask may name.
     static constexpr unsigned everyLane = 0xffff'ffff;

@@ -1,11 +1,8 @@
 // A wave's and a work-group's instructions on AMD.
 #pragma once
 
+#include <suri/api/hip/lane_moves.hpp>
 #include <suri/kernel/warp.hpp>
-
-#if !defined(__HIPCC_RTC__)
-#include <hip/hip_runtime.h>
-#endif
 
 #if defined(SURI_DETAIL_AMD_PASS) && defined(__SPIRV__)
 #error "Suri needs the width of a wave at compile time: build for a gfx target, such as gfx942, not for amdgcnspirv"
@@ -18,13 +15,17 @@
 
 namespace suri::detail {
 
-struct AmdLanes {
-    // From the family, since HIP 7 has neither a constant warpSize nor a macro for it.
+// From the family, since HIP 7 has neither a constant warpSize nor a macro for it.
 #if defined(SURI_DETAIL_HOST_PASS) || defined(__GFX8__) || defined(__GFX9__)
-    static constexpr int width = 64;
+inline constexpr int amdWaveWidth = 64;
 #else
-    static constexpr int width = 32;
+inline constexpr int amdWaveWidth = 32;
 #endif
+
+struct AmdLanes : AmdLaneMoves<amdWaveWidth> {
+    static constexpr int width = amdWaveWidth;
+    static constexpr bool hasRows = true;
+    static constexpr int fewWarps = 2;
 
     template <class T, class Op>
     static constexpr bool reducesAtOnce = false;
@@ -57,25 +58,8 @@ struct AmdLanes {
 #endif
     }
 
-    // The forms without a mask are in HIP 5, 6 and 7 alike.
     __device__ SURI_DETAIL_INLINE static LaneMask ballot(bool predicate) {
         return __ballot(predicate) & (~LaneMask{0} >> (64 - width));
-    }
-
-    __device__ SURI_DETAIL_INLINE static unsigned shuffle(unsigned word, int source) {
-        return __shfl(word, source, width);
-    }
-
-    __device__ SURI_DETAIL_INLINE static unsigned shuffleUp(unsigned word, int distance) {
-        return __shfl_up(word, static_cast<unsigned>(distance), width);
-    }
-
-    __device__ SURI_DETAIL_INLINE static unsigned shuffleDown(unsigned word, int distance) {
-        return __shfl_down(word, static_cast<unsigned>(distance), width);
-    }
-
-    __device__ SURI_DETAIL_INLINE static unsigned shuffleXor(unsigned word, int mask) {
-        return __shfl_xor(word, mask, width);
     }
 };
 

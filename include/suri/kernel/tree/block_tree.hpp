@@ -7,9 +7,6 @@
 
 namespace suri::detail {
 
-/// Up to this many warps, every thread reading all slots is quicker than a second tree of shuffles.
-inline constexpr int fewWarps = 8;
-
 /// Shared memory with a slot for each warp, for one collective.
 ///
 /// Collectives take two sets of slots in turn. A thread that comes back to a set has passed the barrier of the
@@ -18,8 +15,12 @@ inline constexpr int fewWarps = 8;
 template <class Thread, class T>
 class WarpSlots {
     static constexpr int sets = warpSlotSets<T>;
+    static constexpr int fewWarps = Thread::Lanes::fewWarps;
 
 public:
+    /// Whether every thread reading all slots is quicker than a second tree of shuffles.
+    static constexpr bool areFew = Thread::maxWarps <= fewWarps;
+
     SURI_FN SURI_DETAIL_INLINE explicit WarpSlots(Thread const& thread) {
         struct alignas(16) alignas(T) Sets {
             Storage<T> partials[sets][Thread::maxWarps];
@@ -47,7 +48,7 @@ public:
     /// The first `count` slots combined, by this thread alone; the first slot if `count` is 0.
     template <class Op>
     SURI_FN SURI_DETAIL_INLINE T fold(int count, Op op) const {
-        if constexpr (Thread::maxWarps <= fewWarps) {
+        if constexpr (areFew) {
             return foldHalves<0, fewWarps>(suri::min(count, +Thread::maxWarps), op);
         } else {
             T result = (*this)[0];
@@ -140,10 +141,10 @@ private:
     SURI_FN SURI_DETAIL_INLINE static T combineSlots(Thread const& thread, WarpSlots<Thread, T> const& partials, Op op,
                                                      int count) {
         // The same choice in every warp, since the two ways round differently.
-        if (Thread::maxWarps <= fewWarps || !thread.hasFullWarps())
+        if (WarpSlots<Thread, T>::areFew || !thread.hasFullWarps())
             return partials.fold(count, op);
         T const value = partials[thread.lane() < count ? thread.lane() : 0];
-        return WarpTree::shuffle(thread, WarpTree::reduceToFirst<Thread::maxWarps>(thread, value, op, count), 0);
+        return WarpTree::reduceFirst<Thread::maxWarps>(thread, value, op, count);
     }
 
     /// The totals of the warps before this one, combined; anything in warp 0. `scanned` is the warp's inclusive scan.
