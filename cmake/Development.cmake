@@ -2,7 +2,7 @@
 
 set(SURI_SANITIZER "" CACHE STRING "Build Suri's own programs with a sanitizer: asan (with undefined) or tsan")
 option(SURI_HIP_ON_NVIDIA "Build Suri's own programs through the Hip trait on HIP's NVIDIA platform" OFF)
-option(SURI_HIP_NEW_TARGETS "Compile Suri's own programs with HIP 5's headers and ROCm 6's device libraries" OFF)
+option(SURI_HIP_ON_CPU "Run the AMD device code of Suri's own programs on the host" OFF)
 
 get_property(_suri_backend GLOBAL PROPERTY _suri_backend)
 
@@ -35,10 +35,9 @@ endif()
 set(_suri_devices ${_suri_device})
 if(_suri_backend STREQUAL "cpu")
     list(APPEND _suri_devices cpu:sm_90 cpu:gfx942)
-endif()
-
-if(SURI_HIP_NEW_TARGETS)
-    add_compile_options("$<$<COMPILE_LANGUAGE:HIP>:SHELL:-include \"${PROJECT_SOURCE_DIR}/cmake/work_item_fence.hpp\">")
+elseif(SURI_HIP_ON_CPU)
+    add_subdirectory(test/hip_on_cpu)
+    set(_suri_devices hip:0 hip:1)
 endif()
 
 # _suri_optimize_host(level)
@@ -50,10 +49,6 @@ macro(_suri_optimize_host level)
 endmacro()
 # nvcc's -O is for the host alone, and Clang's for both sides.
 add_compile_options("$<$<AND:$<CONFIG:Release>,$<COMPILE_LANGUAGE:HIP>>:SHELL:-Xarch_device -O3>")
-if(SURI_HIP_NEW_TARGETS)
-    # See docs/compatibility.md. A later -O would undo it.
-    add_compile_options($<$<COMPILE_LANGUAGE:HIP>:-fno-vectorize>)
-endif()
 
 set(_suri_launcher "")
 if(SURI_SANITIZER)

@@ -6,6 +6,8 @@ build_packages=(g++ cmake ninja-build libboost-context-dev zlib1g-dev)
 # shellcheck disable=SC2034
 hip_packages=(hipcc libamdhip64-dev rocm-device-libs)
 # shellcheck disable=SC2034
+hip_on_cpu_packages=(clang-22 clang-tools-22 lld-22 llvm-22-dev)
+# shellcheck disable=SC2034
 command_packages=(libcli11-dev nlohmann-json3-dev libfmt-dev llvm-19 clang-tools-19)
 # shellcheck disable=SC2034
 page_packages=(nodejs npm clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
@@ -86,6 +88,19 @@ install_cuobjdump() {
         say "installing with micromamba into build/cuobjdump: cuda-cuobjdump"
         micromamba create --quiet --yes --prefix "$tools" --channel conda-forge cuda-cuobjdump cuda-nvdisasm >&2 || true
     fi
+}
+
+# The preset hip-on-cpu is made for Debian 12's HIP and Clang 22, and for device libraries that only conda-forge has.
+can_run_hip_on_cpu() {
+    have micromamba && ! have_own_rocm && [[ $(uname -m) == x86_64 ]] &&
+        grep -qsx VERSION_CODENAME=bookworm /etc/os-release
+}
+
+install_device_libraries() {
+    local tools=${root:?}/build/rocm-device-libs
+    [[ ! -d $tools/lib/amdgcn/bitcode ]] || return 0
+    say "installing with micromamba into build/rocm-device-libs: rocm-device-libs"
+    micromamba create --quiet --yes --no-deps --prefix "$tools" --channel conda-forge rocm-device-libs=6.4.3 >&2
 }
 
 # Debian 12 and Ubuntu 24.04 have no ruff, so both Python linters go to build/tools, from conda-forge or PyPI.

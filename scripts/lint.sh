@@ -40,7 +40,16 @@ check_tidy() {
         -DSURI_BUILD_PAGE=OFF >/dev/null || return
     sed -nE 's/^ *"file": "(.*)",?$/\1/p' build/lint/compile_commands.json | sort -u |
         xargs -d '\n' -n 1 -P "${jobs:?}" "$clang_tidy" -p build/lint --quiet --extra-arg=-fno-caret-diagnostics &&
-        "$clang_tidy" --quiet tools/page/bridge/*.cpp -- --target=wasm32-wasi --sysroot=/usr -std=c++20 -Iinclude
+        "$clang_tidy" --quiet tools/page/bridge/*.cpp -- --target=wasm32-wasi --sysroot=/usr -std=c++20 -Iinclude &&
+        check_tidy_of_stand_in
+}
+
+check_tidy_of_stand_in() {
+    can_run_hip_on_cpu || return 0
+    install_packages "${hip_packages[@]:?}" "${hip_on_cpu_packages[@]:?}" || return
+    find_files 'test/hip_on_cpu/*.cpp'
+    "$clang_tidy" --quiet "${files[@]}" -- -std=c++20 -D__HIP_PLATFORM_AMD__ -Itest/hip_on_cpu \
+        -isystem /usr/lib/llvm-22/include -fno-caret-diagnostics
 }
 
 check_shell() {

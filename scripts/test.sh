@@ -56,8 +56,9 @@ add_packages_of() {
     cpu | clang | asan | tsan) packages+=(ocl-icd-libopencl1 pocl-opencl-icd) ;;&
     clang | asan) packages+=(clang-19 libclang-rt-19-dev llvm-19) ;;
     cuda | hip) packages+=("${command_packages[@]}") ;;&
-    hip*) packages+=("${hip_packages[@]:?}") ;;&
-    hip-new) packages+=(clang-19 lld-19) ;;
+    hip) have_own_rocm || packages+=(librocprim-dev) ;;&
+    hip | hip-nvidia) packages+=("${hip_packages[@]:?}") ;;
+    hip-on-cpu) ! can_run_hip_on_cpu || packages+=("${hip_packages[@]}" "${hip_on_cpu_packages[@]:?}") ;;
     esac
 }
 
@@ -70,7 +71,9 @@ test_preset() {
     say "preset: $preset"
     if [[ $preset == cuda ]] && ! have_nvcc; then
         record cuda 0 0 1 "left out: no CUDA Toolkit was found"
-    elif ! install_packages "${packages[@]}"; then
+    elif [[ $preset == hip-on-cpu ]] && ! can_run_hip_on_cpu; then
+        record hip-on-cpu 0 0 1 "left out: it needs Debian 12 on x86-64, its own HIP, and micromamba"
+    elif ! install_packages "${packages[@]}" || { [[ $preset == hip-on-cpu ]] && ! install_device_libraries; }; then
         record "$preset" 0 1 0 "packages are missing"
     elif ! cmake --preset "$preset" --log-level=WARNING; then
         record "$preset" 0 1 0 "does not configure"
@@ -84,7 +87,7 @@ test_preset() {
 
 run_tests() {
     if (($# == 0)); then
-        set -- lint cpu cuda hip asan tsan
+        set -- lint cpu cuda hip hip-on-cpu asan tsan
     fi
     cd "${root:?}" || return
     local step packages=()

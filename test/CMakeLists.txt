@@ -5,14 +5,15 @@
 #   program/NAME.cpp     Behaviour that needs a process of its own: program_NAME, compiled for the back end
 #   compile_error/*.cpp  Mistakes that must stop the compiler with one clear message
 #
-# flags/ has programs that need compiler flags of their own. harness/Compilation.cmake names each.
+# flags/ has programs that need compiler flags of their own, and assembly/ checks of what compilers make of Suri.
+# harness/Compilation.cmake names each. hip_on_cpu/ runs AMD's device code on the host.
 #
 # Give each file of device/ and of host/ its own namespace, since they link into one program.
 #
 # A program declares its cases in comments that start in the first column. Only `case` is required.
 #
 #   // case: NAME            Starts a case. Letters, digits, spaces and _ . , ' = -
-#   // on: cpu gpu           The builds that run it, of cpu, gpu, cuda, hip, asan and tsan. Default: cpu gpu
+#   // on: cpu gpu           The builds, of cpu, gpu, cuda, hip, hip-on-cpu, asan and tsan. Default: cpu gpu
 #   // env: NAME=VALUE ...   Split at spaces; may repeat. SURI_DEVICE is the build's back end unless set here
 #   // args: WORD ...        Split at spaces; may repeat
 #   // exit: zero            zero (the default) or non-zero, which includes signals. Status 77 is always a skip
@@ -36,9 +37,14 @@ set(harness "${CMAKE_CURRENT_SOURCE_DIR}/harness")
 include(harness/Suites.cmake)
 include(harness/Programs.cmake)
 
-# These builds use the compilers of the cpu and cuda builds, and would only repeat their checks.
-if(NOT SURI_SANITIZER AND NOT SURI_HIP_ON_NVIDIA)
+# The other builds would only repeat the checks of the cpu, cuda and hip builds.
+if(NOT SURI_SANITIZER AND NOT SURI_HIP_ON_NVIDIA AND NOT SURI_HIP_ON_CPU)
     include(harness/Compilation.cmake)
+endif()
+
+if(SURI_HIP_ON_CPU)
+    _suri_add_run(assembly/spills hip bash "${CMAKE_CURRENT_SOURCE_DIR}/assembly/spills.sh"
+                  ../example CMakeFiles/device_tests.dir/device/algorithm_test)
 endif()
 
 if(NOT SURI_SANITIZER)

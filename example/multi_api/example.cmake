@@ -1,4 +1,4 @@
-if(NOT _suri_backend STREQUAL "hip")
+if(NOT _suri_backend STREQUAL "hip" OR SURI_HIP_ON_CPU)
     return()
 endif()
 

@@ -1,5 +1,5 @@
-if(SURI_HIP_ON_NVIDIA)
-    return() # HIP's module calls need libcuda there, without which the program would not start.
+if(SURI_HIP_ON_NVIDIA OR SURI_HIP_ON_CPU)
+    return() # HIP's module calls need libcuda on the first, and AMD's machine code cannot run on the second.
 endif()
 
 _suri_add_example(${name})

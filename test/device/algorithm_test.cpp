@@ -213,7 +213,7 @@ struct NotZero {
     SURI_FN bool operator()(unsigned char value) const { return value != 0; }
 };
 
-TEST_CASE("algorithms on bytes count past 2^32 elements on a GPU", "[slow]") {
+TEST_CASE("algorithms on bytes count past 2^32 elements on a GPU", "[slow][huge]") {
     // The CPU would take minutes, so it checks the same sums at a small size.
     Queue const queue{testDevice()};
     Index const size = (Index{1} << (onGpu ? 32 : 18)) + 1000;

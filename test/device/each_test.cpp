@@ -285,7 +285,7 @@ struct CountAndSum {
     }
 };
 
-TEST_CASE("each covers more than 2^32 items", "[slow]") {
+TEST_CASE("each covers more than 2^32 items", "[slow][huge]") {
     constexpr Index items = (Index{1} << 32) + 1001;
     Queue const queue{testDevice()};
     auto totals = queue.upload(std::vector<unsigned long>(2));

@@ -1,6 +1,6 @@
 # The occupancy calculator against NVIDIA's header, NVIDIA's driver and LLVM. Each runs in one build.
 
-if(SURI_SANITIZER OR SURI_HIP_ON_NVIDIA)
+if(SURI_SANITIZER OR SURI_HIP_ON_NVIDIA OR SURI_HIP_ON_CPU)
     return()
 endif()
 

@@ -5,8 +5,8 @@ set(for_all_apis "kernel|dialect|layout")
 
 if(SURI_SANITIZER STREQUAL "tsan")
     return() # Its threads are those of the launch path, which the other suites cover.
-elseif(SURI_HIP_ON_NVIDIA)
-    return() # HIP's module calls need libcuda there, without which the program would not start.
+elseif(SURI_HIP_ON_NVIDIA OR SURI_HIP_ON_CPU)
+    return() # HIP's module calls need libcuda on the first, and AMD's machine code cannot run on the second.
 endif()
 
 file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
