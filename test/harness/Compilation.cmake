@@ -113,6 +113,11 @@ if(NOT _suri_backend STREQUAL "cuda")
 endif()
 _suri_add_check(foreign_macros ${bare} ${strict} ${dialect} -c "${harness}/foreign_macros.cpp" -o "${scratch}/macros.o")
 
+if(_suri_backend STREQUAL "hip")
+    _suri_add_check(flags/amd_code python3 "${harness}/amd_code.py" "${CMAKE_CURRENT_SOURCE_DIR}/flags/amd_code.cpp"
+                    "${hipcc}" ${common} ${linked})
+endif()
+
 set(fast_math "${CMAKE_CURRENT_SOURCE_DIR}/flags/fast_math.cpp" -O3 -lboost_context)
 if(_suri_backend STREQUAL "cuda")
     list(APPEND fast_math --use_fast_math -Xcompiler -ffast-math)

@@ -30,14 +30,14 @@ SURI_FN SURI_DETAIL_INLINE void require(bool condition, char const* text, Source
 /// Outside a kernel it throws that error.
 #define SURI_ASSERT(...) ::suri::detail::require(static_cast<bool>(__VA_ARGS__), #__VA_ARGS__, {__FILE__, __LINE__})
 
-// A check of Suri's own that every build makes. `Later` is any template parameter. A GPU prints `text` if it fails, and
-// the CPU the pieces that follow, which may hold numbers.
+// A check of Suri's own that every build makes. `Later` is any template parameter. If it fails, the CPU prints the
+// pieces after `text`, which may hold numbers. A GPU prints `text`, on AMD only under SURI_CHECKED.
 #if defined(SURI_DETAIL_HOST_PASS)
 #define SURI_DETAIL_REQUIRE_AT(Later, where, condition, text, ...)                                                     \
     ((condition) ? static_cast<void>(0) : ::suri::detail::Intrinsics<Later>::failWith(where, __VA_ARGS__))
 #else
 #define SURI_DETAIL_REQUIRE_AT(Later, where, condition, text, ...)                                                     \
-    ((condition) ? static_cast<void>(0) : ::suri::detail::require<Later>(false, text, where))
+    ((condition) ? static_cast<void>(0) : ::suri::detail::Intrinsics<Later>::failOwnCheck(text, where))
 #endif
 
 #define SURI_DETAIL_REQUIRE(Later, ...)                                                                                \

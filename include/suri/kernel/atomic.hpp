@@ -50,7 +50,9 @@ struct AtomicOperand {
         requires requires(From const& from, T to) { to = from; }
     SURI_FN SURI_DETAIL_INLINE AtomicOperand(From const& given, [[maybe_unused]] SourceLine where = {}) {
         if constexpr (NumberLike<From> && Integer<T>)
-            detail::require<T>(holds(detail::numberOf(given)), "the atomic's operand fits its target's type", where);
+            SURI_DETAIL_REQUIRE_AT(T, where, holds(detail::numberOf(given)),
+                                   "the atomic's operand fits its target's type",
+                                   "the assertion `the atomic's operand fits its target's type` failed");
         value = static_cast<T>(given);
     }
 

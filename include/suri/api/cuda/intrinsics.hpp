@@ -39,6 +39,8 @@ struct NvidiaIntrinsics {
 #endif
     }
 
+    __device__ __forceinline__ static void failOwnCheck(char const* text, SourceLine where) { fail(text, where); }
+
     /// The hardware checks alignment, and schedules a spinning thread fairly.
     __device__ __forceinline__ static void expectAligned(void const*, unsigned long, SourceLine) {}
     __device__ __forceinline__ static void poll(void const*, unsigned long long) {}

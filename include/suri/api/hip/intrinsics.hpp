@@ -1,7 +1,7 @@
 // Atomics, fences and bit counts on AMD.
 #pragma once
 
-#include <suri/kernel/atomic.hpp>
+#include <suri/api/hip/atomics.hpp>
 
 #if !defined(__HIPCC_RTC__)
 #include <hip/hip_runtime.h>
@@ -13,24 +13,22 @@
      : (scope) == Scope::device ? __builtin_amdgcn_fence(order, "agent")                                               \
                                 : __builtin_amdgcn_fence(order, ""))
 
-// From ROCm 7 the compiler takes an atomic's target for the device's own memory unless told otherwise, and then picks
-// instructions that are lost on pinned and managed memory. HIP's own atomics make the same two exceptions.
-#if __has_extension(clang_atomic_attributes)
-#define SURI_DETAIL_AMD_UPDATE(builtin)                                                                                \
-    if (Real<T> || ordering.scope == Scope::system) [[clang::atomic(fine_grained_memory, remote_memory)]] {            \
-        return builtin(target, value, order, scope);                                                                   \
-    }                                                                                                                  \
-    return builtin(target, value, order, scope)
-#else
-#define SURI_DETAIL_AMD_UPDATE(builtin) return builtin(target, value, order, scope)
-#endif
-
 namespace suri::detail {
 
 // These are host functions too, since clang also reads a file's host code in its device pass.
-struct AmdIntrinsics {
+struct AmdIntrinsics : AmdAtomics {
     SURI_FN SURI_DETAIL_INLINE static void fail(char const* text, SourceLine where) {
         __assert_fail(text, where.file, static_cast<unsigned>(where.line), "");
+    }
+
+    /// Code that can print makes each launch of its kernel depend on a hostcall buffer, and so on PCIe's atomics.
+    SURI_FN SURI_DETAIL_INLINE static void failOwnCheck([[maybe_unused]] char const* text,
+                                                        [[maybe_unused]] SourceLine where) {
+#if defined(SURI_CHECKED)
+        fail(text, where);
+#else
+        __builtin_trap();
+#endif
     }
 
     /// The hardware takes any alignment, and schedules a spinning wave fairly.
@@ -58,67 +56,10 @@ struct AmdIntrinsics {
     }
 
     SURI_FN SURI_DETAIL_INLINE static void fullFence(Scope scope) { SURI_DETAIL_AMD_FENCE(__ATOMIC_SEQ_CST, scope); }
-
-    template <class Bits>
-    SURI_FN SURI_DETAIL_INLINE static Bits load(Bits const* source, Ordering ordering) {
-        return __hip_atomic_load(source, loadOrder(ordering), scopeOf(ordering));
-    }
-
-    template <class Bits>
-    SURI_FN SURI_DETAIL_INLINE static void store(Bits* target, Bits value, Ordering ordering) {
-        __hip_atomic_store(target, value, ordering.releases() ? __ATOMIC_RELEASE : __ATOMIC_RELAXED, scopeOf(ordering));
-    }
-
-    template <class Bits>
-    SURI_FN SURI_DETAIL_INLINE static Bits compareAndSwap(Bits* target, Bits expected, Bits desired,
-                                                          Ordering ordering) {
-        __hip_atomic_compare_exchange_strong(target, &expected, desired, orderOf(ordering), loadOrder(ordering),
-                                             scopeOf(ordering));
-        return expected;
-    }
-
-    template <AtomicOp op, class T>
-    SURI_FN SURI_DETAIL_INLINE static T update(T* target, T value, Ordering ordering) {
-        int const order = orderOf(ordering);
-        int const scope = scopeOf(ordering);
-        if constexpr (op == AtomicOp::add) {
-            SURI_DETAIL_AMD_UPDATE(__hip_atomic_fetch_add);
-        } else if constexpr (op == AtomicOp::min) {
-            SURI_DETAIL_AMD_UPDATE(__hip_atomic_fetch_min);
-        } else if constexpr (op == AtomicOp::max) {
-            SURI_DETAIL_AMD_UPDATE(__hip_atomic_fetch_max);
-        } else if constexpr (op == AtomicOp::bitAnd) {
-            SURI_DETAIL_AMD_UPDATE(__hip_atomic_fetch_and);
-        } else if constexpr (op == AtomicOp::bitOr) {
-            SURI_DETAIL_AMD_UPDATE(__hip_atomic_fetch_or);
-        } else if constexpr (op == AtomicOp::bitXor) {
-            SURI_DETAIL_AMD_UPDATE(__hip_atomic_fetch_xor);
-        } else {
-            SURI_DETAIL_AMD_UPDATE(__hip_atomic_exchange);
-        }
-    }
-
-private:
-    SURI_FN SURI_DETAIL_INLINE static int orderOf(Ordering ordering) {
-        if (ordering.releases())
-            return ordering.acquires() ? __ATOMIC_ACQ_REL : __ATOMIC_RELEASE;
-        return loadOrder(ordering);
-    }
-
-    SURI_FN SURI_DETAIL_INLINE static int loadOrder(Ordering ordering) {
-        return ordering.acquires() ? __ATOMIC_ACQUIRE : __ATOMIC_RELAXED;
-    }
-
-    SURI_FN SURI_DETAIL_INLINE static int scopeOf(Ordering ordering) {
-        if (ordering.scope == Scope::block)
-            return __HIP_MEMORY_SCOPE_WORKGROUP;
-        return ordering.scope == Scope::device ? __HIP_MEMORY_SCOPE_AGENT : __HIP_MEMORY_SCOPE_SYSTEM;
-    }
 };
 
 using PassIntrinsics = AmdIntrinsics;
 
 } // namespace suri::detail
 
-#undef SURI_DETAIL_AMD_UPDATE
 #undef SURI_DETAIL_AMD_FENCE
