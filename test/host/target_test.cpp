@@ -36,6 +36,17 @@ TEST_CASE("every target is found by its own name and by those of its products") 
     CHECK(nameOf("AMD Radeon AI PRO R9700") == "gfx1201");
 }
 
+TEST_CASE("a target has the limits of the one that its vendor describes it by") {
+    auto const [name, like] =
+        GENERATE(std::pair{"sm_88", "sm_86"}, std::pair{"gfx1154", "gfx1150"}, std::pair{"gfx1170", "gfx1150"},
+                 std::pair{"gfx1171", "gfx1150"}, std::pair{"gfx1172", "gfx1150"},
+                 std::pair{"gfx11-7-generic", "gfx1150"}, std::pair{"gfx12-5-generic:xnack+", "gfx1250"});
+    for (int const registers : {0, 65, 97, 200})
+        for (Index const bytes : {0, 20'000, 70'000})
+            CHECK(occupancy(target(name), {.registers = registers}, 64, bytes).blocksPerMultiprocessor ==
+                  occupancy(target(like), {.registers = registers}, 64, bytes).blocksPerMultiprocessor);
+}
+
 TEST_CASE("an unknown target is refused with those that are known") {
     for (char const* written : {"", " ", "sm", "sm_9", "sm_900", "sm_90 sm_80", "gfx90", "H1000", "100 80", ":"}) {
         CAPTURE(written);

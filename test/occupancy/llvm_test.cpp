@@ -1,4 +1,4 @@
-// The calculator against the occupancy that LLVM 19 reports for kernels of known cost.
+// The calculator against the occupancy that LLVM reports for kernels of known cost.
 #include "support/catch.hpp"
 
 #include <suri/plan/occupancy.hpp>
@@ -34,35 +34,37 @@ struct Kernel {
     Index sharedBytes = 0;
 };
 
-/// A kernel takes all registers up to the highest that it overwrites. Those past 256 are accumulation registers.
-std::string moduleOf(std::vector<Kernel> const& kernels) {
+/// A kernel takes all registers up to the highest that it overwrites. Those past 256 are accumulation registers,
+/// on gfx9.
+std::string moduleOf(Target const& target, std::vector<Kernel> const& kernels) {
     std::string result;
     int number = 0;
     for (Kernel const& kernel : kernels) {
-        int const accumulators = kernel.vectorRegisters - 256;
+        int const accumulators = target.warpWidth == 64 ? suri::max(kernel.vectorRegisters - 256, 0) : 0;
         result += join({"define amdgpu_kernel void @k", number++, R"(() "amdgpu-flat-work-group-size"=")",
                         kernel.threads, ",", kernel.threads, R"(" "amdgpu-lds-size"=")", kernel.sharedBytes, "\" {\n",
-                        R"(call void asm sideeffect "", "~{v)", suri::min(kernel.vectorRegisters, 256) - 1, "},~{s",
+                        R"(call void asm sideeffect "", "~{v)", kernel.vectorRegisters - accumulators - 1, "},~{s",
                         kernel.scalarRegisters - 1, accumulators > 0 ? join({"},~{a", accumulators - 1}) : "",
                         "}\"()\nret void\n}\n"});
     }
-    return result;
+    // Generic targets need this version.
+    return result + R"(!llvm.module.flags = !{!0} !0 = !{i32 1, !"amdhsa_code_object_version", i32 600})";
 }
 
-std::string assemblyOf(Target const& target, std::vector<Kernel> const& kernels) {
+std::string assemblyOf(std::string const& llc, Target const& target, std::vector<Kernel> const& kernels) {
     std::unique_ptr<std::FILE, int (*)(std::FILE*)> const source{std::tmpfile(), std::fclose};
     REQUIRE(source != nullptr);
-    REQUIRE(std::fputs(moduleOf(kernels).c_str(), source.get()) >= 0);
+    REQUIRE(std::fputs(moduleOf(target, kernels).c_str(), source.get()) >= 0);
     REQUIRE(std::fflush(source.get()) == 0);
     return outputOf(
-        join({"llc-19 -O0 -o - -mtriple=amdgcn-amd-amdhsa -mcpu=", target.name, " /dev/fd/", fileno(source.get())}));
+        join({llc, " -O0 -o - -mtriple=amdgcn-amd-amdhsa -mcpu=", target.name, " /dev/fd/", fileno(source.get())}));
 }
 
 /// Moves `text` on to the next `label`, and gives the number behind it.
 int nextFigure(std::string_view& text, std::string_view label) {
     auto const found = text.find(label);
     if (found == std::string_view::npos)
-        FAIL("llc-19 did not say '" << label << "' in: " << text.substr(0, 500));
+        FAIL("llc did not say '" << label << "' in: " << text.substr(0, 500));
     text.remove_prefix(found + label.size());
     return static_cast<int>(detail::parseCount(text.substr(0, text.find_first_of(" \n"))));
 }
@@ -103,8 +105,12 @@ void checkAgainst(int llvmWaves, Occupancy const& found, Index wavesPerBlock) {
         REQUIRE(found.blocksPerMultiprocessor == llvmWaves * simds / wavesPerBlock);
 }
 
-void checkTarget(Target const& target, std::vector<Kernel> const& kernels) {
-    std::string const assembly = assemblyOf(target, kernels);
+void checkTarget(std::string const& llc, Target const& target) {
+    std::mt19937 random{1};
+    std::vector<Kernel> kernels = edgesFor(target);
+    for (int i = 0; i < 100; ++i)
+        kernels.push_back(someKernel(random, target));
+    std::string const assembly = assemblyOf(llc, target, kernels);
     std::string_view rest = assembly;
     for (Kernel const& kernel : kernels) {
         KernelAttributes attributes;
@@ -119,23 +125,29 @@ void checkTarget(Target const& target, std::vector<Kernel> const& kernels) {
     }
 }
 
+bool knows(std::string const& llc, Target const& target) {
+    return outputOf(llc + " -mtriple=amdgcn -mcpu=help </dev/null").find(join({"  ", target.name, " "})) !=
+           std::string::npos;
+}
+
 } // namespace
 
 bool deviceIsPresent() {
     return outputOf("llc-19 --version").find("amdgcn") != std::string::npos;
 }
 
-TEST_CASE("occupancy equals LLVM 19's on every AMD target that it knows") {
-    std::mt19937 random{1};
+TEST_CASE("occupancy equals LLVM 19's on every AMD target that it knows, and LLVM 22's on the others") {
+    int checked = 0;
     for (Target const& target : targets()) {
-        std::string_view const name = target.name;
-        if (!name.starts_with("gfx") || name == "gfx950") // The latter is newer than LLVM 19.
-            continue;
-        std::vector<Kernel> kernels = edgesFor(target);
-        for (int i = 0; i < 100; ++i)
-            kernels.push_back(someKernel(random, target));
-        checkTarget(target, kernels);
+        for (char const* const llc : {"llc-19", "llc-22"}) {
+            if (target.traits.isa == detail::Isa::amd && knows(llc, target)) {
+                checkTarget(llc, target);
+                ++checked;
+                break;
+            }
+        }
     }
+    CHECK(checked >= 26); // Those of LLVM 19.
 }
 
 } // namespace suri::test

@@ -65,6 +65,16 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     return result;
 }
 
+/// From gfx12.5 a unit has four SIMDs and no halves: a block may have all its LDS, and a thread all its registers.
+constexpr Target amdGfx125Target(char const* name) {
+    Target result = amdTarget(name, 32, 16, 1024, 16, 320, "");
+    result.sharedBytesPerBlock = result.sharedBytesPerMultiprocessor;
+    result.maxRegistersPerThread = 1024;
+    result.hardware.ldsGranule = 2048;
+    result.hardware.maxMultiWarpBlocks = 16;
+    return result;
+}
+
 inline constexpr Target targetTable[] = {
     // Name; blocks and warps of a multiprocessor; its most and least shared KiB; KiB reserved for each block.
     nvidiaTarget("sm_70", 32, 64, 96, 0, 0, "V100, Titan V"),
@@ -72,6 +82,7 @@ inline constexpr Target targetTable[] = {
     nvidiaTarget("sm_80", 32, 64, 164, 0, 1, "A100, A30"),
     nvidiaTarget("sm_86", 16, 48, 100, 0, 1, "A10, A10G, A40, RTX A6000, RTX 3060, RTX 3070, RTX 3080, RTX 3090"),
     nvidiaTarget("sm_87", 16, 48, 164, 0, 1, "Orin"),
+    nvidiaTarget("sm_88", 16, 48, 100, 0, 1, ""),
     nvidiaTarget("sm_89", 24, 48, 100, 0, 1, "L4, L40, L40S, RTX 4060, RTX 4070, RTX 4080, RTX 4090"),
     nvidiaTarget("sm_90", 32, 64, 228, 0, 1, "H100, H200, GH200"),
     nvidiaTarget("sm_100", 32, 64, 228, 0, 1, "B100, B200, GB200"),
@@ -87,12 +98,37 @@ inline constexpr Target targetTable[] = {
     amdTarget("gfx942", 64, 8, 512, 8, 64, "MI300, MI300A, MI300X, MI325X"),
     amdTarget("gfx950", 64, 8, 512, 8, 160, "MI350X, MI355X"),
     amdTarget("gfx1030", 32, 16, 1024, 16, 128, "RX 6800, RX 6800 XT, RX 6900 XT, W6800"),
+    amdTarget("gfx1031", 32, 16, 1024, 16, 128, "RX 6700 XT, RX 6750 XT"),
+    amdTarget("gfx1032", 32, 16, 1024, 16, 128, "RX 6600, RX 6600 XT, RX 6650 XT, W6600"),
+    amdTarget("gfx1033", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1034", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1035", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1036", 32, 16, 1024, 16, 128, ""),
     amdTarget("gfx1100", 32, 16, 1536, 24, 128, "RX 7900 XT, RX 7900 XTX, W7900"),
     amdTarget("gfx1101", 32, 16, 1536, 24, 128, "RX 7700 XT, RX 7800 XT, W7700"),
     amdTarget("gfx1102", 32, 16, 1024, 16, 128, "RX 7600"),
+    amdTarget("gfx1103", 32, 16, 1024, 16, 128, "Radeon 780M"),
+    amdTarget("gfx1150", 32, 16, 1024, 16, 128, "Radeon 890M"),
     amdTarget("gfx1151", 32, 16, 1536, 24, 128, "Radeon 8060S"),
+    amdTarget("gfx1152", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1153", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1154", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1170", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1171", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx1172", 32, 16, 1024, 16, 128, ""),
     amdTarget("gfx1200", 32, 16, 1536, 24, 128, "RX 9060 XT"),
     amdTarget("gfx1201", 32, 16, 1536, 24, 128, "RX 9070, RX 9070 XT, R9700"),
+    amdGfx125Target("gfx1250"),
+    amdGfx125Target("gfx1251"),
+    // Code for a whole family counts on the least that its members have.
+    amdTarget("gfx9-generic", 64, 10, 256, 4, 64, ""),
+    amdTarget("gfx9-4-generic", 64, 8, 512, 8, 64, ""),
+    amdTarget("gfx10-1-generic", 32, 20, 1024, 8, 128, ""),
+    amdTarget("gfx10-3-generic", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx11-generic", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx11-7-generic", 32, 16, 1024, 16, 128, ""),
+    amdTarget("gfx12-generic", 32, 16, 1536, 24, 128, ""),
+    amdGfx125Target("gfx12-5-generic"),
 };
 
 /// A name reduced to what tells targets apart: "SM_90a" and "9.0" become "sm90", "gfx90a:xnack-" becomes "gfx90a".
