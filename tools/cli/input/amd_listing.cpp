@@ -13,6 +13,15 @@ std::string_view unquoted(std::string_view scalar) {
     return quoted ? scalar.substr(1, scalar.size() - 2) : scalar;
 }
 
+/// What follows the four fields of the triple, in "amdgcn-amd-amdhsa--gfx90a:xnack-" as in
+/// "amdgpu9.42-amd-amdhsa-unknown-gfx942".
+std::string_view processorOf(std::string_view target) {
+    std::string_view rest = target;
+    for (int field = 0; field < 4; ++field)
+        takeUntil(rest, '-');
+    return rest.empty() ? target : rest;
+}
+
 void readKernelKey(std::string_view line, CompiledKernel& kernel) {
     std::string_view const key = takeUntil(line, ':');
     std::string_view const value = unquoted(line);
@@ -47,8 +56,7 @@ Listing parseAmdListing(std::string_view text) {
         listing.hasMachineCode |= amongKernels;
 
         if (consume(line, "amdhsa.target:")) {
-            architecture = unquoted(line);
-            consume(architecture, "amdgcn-amd-amdhsa--");
+            architecture = processorOf(unquoted(line));
         } else if (amongKernels && consume(line, "  - ")) {
             readKernelKey(line, listing.kernels.emplace_back());
         } else if (amongKernels && consume(line, "    ") && !listing.kernels.empty()) {

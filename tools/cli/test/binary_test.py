@@ -1,6 +1,7 @@
 """`suri kernels` on binaries, with no toolkit: stand-ins for the tools print what the real ones once did."""
 
 import os
+import re
 import shutil
 from pathlib import Path
 
@@ -53,6 +54,15 @@ class BinaryTest(CommandTest):
         kernel = self.kernels(self.write("a.o", CUDA_OBJECT))[0]
         self.assertEqual(kernel["maxThreadsPerBlock"], 384)
         self.assertEqual(kernel["blocksPerMultiprocessor"], {"64": 6, "128": 3, "256": 1})
+
+    def test_an_amd_target_is_read_in_each_spelling_of_its_triple(self) -> None:
+        for triple in ["amdgcn-amd-amdhsa-", "amdgcn-amd-amdhsa-unknown", "amdgpu9.42-amd-amdhsa-unknown"]:
+            for processor in ["gfx942", "gfx942:sramecc+:xnack-", "gfx9-4-generic"]:
+                listing = re.sub(r"amdhsa\.target:.*", f"amdhsa.target: '{triple}-{processor}'", AMD_LISTING)
+                self.install("bin/llvm-readelf", listing)
+                kernel = self.kernels(self.write("a.o", AMD_OBJECT))[0]
+                self.assertEqual(kernel["architecture"], processor)
+                self.assertEqual(kernel["blocksPerMultiprocessor"]["256"], 8)
 
     def test_an_amd_kernel_has_the_figures_of_its_metadata(self) -> None:
         self.install("bin/llvm-readelf", AMD_LISTING)
