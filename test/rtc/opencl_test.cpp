@@ -53,6 +53,20 @@ private:
     cl_device_svm_capabilities real_;
 };
 
+TEST_CASE("a program asks for correctly rounded division and roots if the device has them", "[opencl]") {
+    Device<OpenCl> const device;
+    auto const abilities = detail::OpenClDevices::at(0).value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG);
+    // Some drivers round correctly unasked, but a refusal lists the flags.
+    Error const error = errorOf([&] {
+        compile<float*>(Program{device,
+                                "SURI_KERNEL void root(SURI_GLOBAL float* x) { *x = sqrt(*x); }",
+                                {.flags = {"-no-such-flag"}}},
+                        "root");
+    });
+    CHECK(mentions(error, "-cl-fp32-correctly-rounded-divide-sqrt") ==
+          ((abilities & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0));
+}
+
 TEST_CASE("an OpenCL device has the driver's properties, and 0 for what it does not tell", "[opencl]") {
     Device<OpenCl> const device;
     DeviceProperties const& properties = device.properties();

@@ -12,7 +12,7 @@ class OpenClBuild {
 public:
     /// The device must have its context.
     OpenClBuild(OpenClDevice const& device, KernelRequest const& request)
-        : device_{device}, job_{request, device.text(CL_DEVICE_NAME), {"-cl-kernel-arg-info"}} {
+        : device_{device}, job_{request, device.text(CL_DEVICE_NAME), ownFlags(device)} {
         ProgramText const& program = request.program;
         job_.text = join({dialectInOpenCl, portableMathFor(program), defineLines(program.options, true),
                           defineLines(program.options, false), startOfFile(program.options.name),
@@ -58,6 +58,15 @@ public:
     }
 
 private:
+    /// Unasked, OpenCL lets a float's division be 2.5 ulp off and its root 3, where the other APIs round correctly.
+    /// A device that cannot do so refuses the flag.
+    static std::vector<std::string> ownFlags(OpenClDevice const& device) {
+        std::vector<std::string> flags{"-cl-kernel-arg-info"};
+        if ((device.value<cl_device_fp_config>(CL_DEVICE_SINGLE_FP_CONFIG) & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0)
+            flags.emplace_back("-cl-fp32-correctly-rounded-divide-sqrt");
+        return flags;
+    }
+
     static Index encode(DialectType const& type) {
         return Index{type.bytes} << 4 | static_cast<int>(type.kind) << 2 | (type.isPointer ? 2 : 0) |
                (type.pointsToConst ? 1 : 0);
