@@ -217,6 +217,10 @@ TEST_CASE("algorithms on bytes count past 2^32 elements on a GPU", "[slow][huge]
     // The CPU would take minutes, so it checks the same sums at a small size.
     Queue const queue{testDevice()};
     Index const size = (Index{1} << (onGpu ? 32 : 18)) + 1000;
+    if (queue.device().properties().memoryBytes < size + size / 4) {
+        WARN("skipped: the device's memory is too small");
+        return;
+    }
     auto bytes = alloc<unsigned char>(queue, size);
     queue.fill(bytes, 1);
     CHECK(reduce(queue, bytes, Index{0}, plus) == size);

@@ -60,19 +60,38 @@
 
 #include <suri/suri.hpp>
 
+#include <dlfcn.h>
+#include <execinfo.h>
+
+#include <algorithm>
 #include <atomic>
 #include <cstdlib>
+#include <cstring>
 #include <new>
 #include <optional>
 #include <vector>
 
 namespace {
+
+std::atomic<bool> counting{false};
 std::atomic<long> allocations{0};
+
+/// ROCm's runtime allocates in each launch, which Suri cannot help.
+[[maybe_unused]] bool isInsideRocm() {
+    void* frames[64];
+    return std::any_of(frames, frames + backtrace(frames, 64), [](void* frame) {
+        Dl_info info{};
+        return dladdr(frame, &info) != 0 && (std::strstr(info.dli_fname, "libamdhip64") != nullptr ||
+                                             std::strstr(info.dli_fname, "libhsa-runtime") != nullptr);
+    });
 }
+
+} // namespace
 
 #if defined(SURI_DETAIL_HOST_PASS) && !defined(SURI_TEST_SANITIZED)
 [[gnu::noinline]] void* operator new(std::size_t bytes) {
-    ++allocations;
+    if (counting && !isInsideRocm())
+        ++allocations;
     if (void* const memory = std::malloc(bytes == 0 ? 1 : bytes))
         return memory;
     throw std::bad_alloc{};
@@ -201,6 +220,7 @@ void countAllocations() {
             }
             return allocations - before;
         };
+        counting = true;
         if (allocationsOfLaunches() > 0) // The first ones load the kernels, which proves that the count works.
             std::printf("%ld allocations\n", allocationsOfLaunches());
     });
