@@ -21,7 +21,7 @@ constexpr char const* help = R"(usage: conjugate_gradient [FILE.mtx[.gz]]
 
 Solves A x = ones to a relative residual of 1e-8, by Jacobi-preconditioned conjugate gradient in one
 cooperative launch. A is the symmetric positive definite matrix in a Matrix Market coordinate file or,
-with no file, a 2-D Poisson problem.
+with no file, a 2-D Poisson problem. A device without cooperative launch solves it in one block.
 
 SURI_DEVICE picks the device: cuda[:N], hip[:N], cpu, or cpu:TARGET such as cpu:gfx942.
 )";

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <conjugate_gradient/kernel.hpp>
+#include <conjugate_gradient/one_block.hpp>
 #include <conjugate_gradient/problem.hpp>
 
 #include <sstream>
@@ -30,6 +31,9 @@ public:
 
     /// Calls `use(task)` with the launch that fills `x` and `outcome`, for the queue that the solver was made with.
     void withTask(Limits limits, auto const& use) {
+        if (!device.properties().cooperativeLaunch)
+            return use(
+                task<ConjugateGradientInOneBlock>(suri::WorkDiv{1, ConjugateGradientInOneBlock::block[0]}, limits));
         // A CPU runs a block's threads one after another, and overlaps loads by itself.
         if (device.properties().architecture == "cpu")
             return use(task<ConjugateGradient<StreamedRows<1>, 1>>(suri::over(x.size()), limits));
@@ -53,15 +57,19 @@ public:
     suri::AnyBuffer<Outcome> outcome;
 
 private:
-    /// Says whether `maxBlocks` blocks were enough at `count` rows a thread.
+    /// Says whether `maxBlocks` blocks were enough at `count` rows a thread, and could be resident at once.
     template <int count>
     bool tryHolding(int maxBlocks, Limits limits, auto const& use) {
         using Kernel = ConjugateGradient<HeldRows<count>>;
         suri::Index const threads = Kernel::block.product();
         suri::Index const blocks = suri::ceilDiv(x.size(), count * threads);
-        if (blocks <= maxBlocks)
-            use(task<Kernel>(suri::WorkDiv{blocks, threads}, limits));
-        return blocks <= maxBlocks;
+        if (blocks > maxBlocks)
+            return false;
+        auto const holding = task<Kernel>(suri::WorkDiv{blocks, threads}, limits);
+        bool const fits = blocks <= suri::plan(device, holding).maxActiveBlocks;
+        if (fits)
+            use(holding);
+        return fits;
     }
 };
 

@@ -1,6 +1,7 @@
 #include <conjugate_gradient/solver.hpp>
 #include <support/catch.hpp>
 
+#include <suri/runtime/device/device_state.hpp>
 #include <suri/suri.hpp>
 
 #include <cmath>
@@ -16,7 +17,21 @@ using Catch::Matchers::ContainsSubstring;
 using example::Ending;
 using example::Problem;
 
+/// A simulated gfx1201 with other properties. Like any device it lives as long as the process.
+suri::Device<suri::Cpu> alteredDevice(bool cooperativeLaunch, suri::Index residentThreads) {
+    static auto* const states = new std::vector<suri::detail::DeviceState*>;
+    suri::DeviceProperties properties = suri::simulate("gfx1201", 5).properties();
+    properties.cooperativeLaunch = cooperativeLaunch;
+    properties.hardware.maxResidentThreads = residentThreads;
+    states->push_back(new suri::detail::DeviceState{suri::detail::apiTable<suri::Cpu>(), 0, properties});
+    return suri::detail::Access::make<suri::Device<suri::Cpu>>(states->back());
+}
+
 suri::Device<suri::Cpu> deviceNamed(std::string const& name) {
+    if (name == "no cooperative launch")
+        return alteredDevice(false, 2048);
+    if (name == "fewer blocks than multiprocessors")
+        return alteredDevice(true, 1024);
     return name == "cpu" ? suri::Device<suri::Cpu>{} : suri::simulate(name, 5);
 }
 
@@ -49,7 +64,8 @@ Problem randomProblem(int rows) {
 }
 
 TEST_CASE("conjugate gradient finds the x that b was made from, in one block or many, rows held or streamed") {
-    std::string const device = GENERATE("cpu", "sm_90", "gfx942");
+    std::string const device =
+        GENERATE("cpu", "sm_90", "gfx942", "no cooperative launch", "fewer blocks than multiprocessors");
     // A block holds 256 rows at one a thread and 1024 at four, and five multiprocessors hold five blocks.
     int const rows = GENERATE(1, 256, 257, 1024, 1025, 1281, 5120, 5121);
     CAPTURE(device, rows);
