@@ -76,6 +76,21 @@ TEST_CASE_METHOD(WithMock, "a cooperative block of which none fits is refused wi
     CHECK(mock.launches.empty());
 }
 
+TEST_CASE_METHOD(WithMock, "on gfx90a a cooperative grid gets only the compute units that ROCm vouches for") {
+    auto const [name, units, usable] = GENERATE(std::tuple{"gfx90a", 110, 96}, std::tuple{"gfx90a", 104, 96},
+                                                std::tuple{"gfx90a", 3, 3}, std::tuple{"gfx942", 110, 110});
+    DeviceProperties properties = Mock::propertiesOf(name);
+    properties.multiprocessors = units;
+    mock.blocksPerMultiprocessor = 1;
+    Queue const queue{newMockDevice(properties)};
+    CHECK(plan(queue.device(), WorkDiv{1, 256}, Plain{}).maxActiveBlocks == units);
+    CHECK(plan(queue.device(), WorkDiv{1, 256}, Resident{}).maxActiveBlocks == usable);
+    queue.launch(over(1 << 20), Resident{});
+    CHECK(mock.launches.at(0).config.blocks.product() == usable);
+    WorkDiv const tooLarge{usable + 1, 256};
+    CHECK(mentions(errorOf([&] { queue.launch(tooLarge, Resident{}); }), detail::join({"1 on each of ", usable, " "})));
+}
+
 TEST_CASE_METHOD(WithMock, "on AMD an axis of 2^32 threads is refused, and over stays below") {
     constexpr Index limit = Index{1} << 32;
     Queue const queue{newMockDevice(Mock::propertiesOf("gfx90a"))};

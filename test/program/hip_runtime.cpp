@@ -12,6 +12,20 @@
 // args: 70051831
 // output: ^pool: no$
 
+// case: all compute units of an MI250X are reported, and a cooperative grid gets fewer
+// on: hip
+// args: 60443484 110
+// output: ^cooperative granule: 8$
+
+// case: compute units that the runtime has left out are not left out again
+// on: hip
+// args: 60443484 96
+// output: ^cooperative granule: 0$
+
+// case: each error for a wrong architecture has advice
+// on: hip
+// output: ^advice for: 98 200 209 218$
+
 #include <suri/api/hip/hip.hpp>
 
 #include <cstdio>
@@ -28,6 +42,7 @@ int main() {
 namespace {
 
 int runtimeVersion = 0;
+int reportedUnits = 0;
 bool coherent = false;
 
 } // namespace
@@ -38,7 +53,17 @@ hipError_t hipRuntimeGetVersion(int* version) {
 }
 
 hipError_t hipDeviceGetAttribute(int* pi, hipDeviceAttribute_t attr, int) {
-    *pi = attr == hipDeviceAttributeMemoryPoolsSupported ? 1 : 0;
+    if (attr == hipDeviceAttributePhysicalMultiProcessorCount)
+        *pi = 110;
+    else
+        *pi = attr == hipDeviceAttributeMemoryPoolsSupported ? 1 : 0;
+    return hipSuccess;
+}
+
+hipError_t hipGetDeviceProperties(hipDeviceProp_t* prop, int) {
+    std::snprintf(prop->gcnArchName, sizeof prop->gcnArchName, "gfx90a:sramecc+:xnack-");
+    prop->warpSize = 64;
+    prop->multiProcessorCount = reportedUnits;
     return hipSuccess;
 }
 
@@ -64,17 +89,26 @@ hipError_t hipFuncGetAttributes(hipFuncAttributes* attributes, void const*) {
 int main(int count, char** arguments) {
     using suri::Hip;
     runtimeVersion = count > 1 ? std::stoi(arguments[1]) : 0;
+    reportedUnits = count > 2 ? std::stoi(arguments[2]) : 0;
+    suri::DeviceProperties properties;
     Hip::Pool pool = nullptr;
     void* memory = nullptr;
     Hip::Function function;
     suri::KernelAttributes attributes;
-    if (Hip::failed(Hip::createPool(0, pool)) ||
+    if (Hip::failed(Hip::describe(0, properties)) || Hip::failed(Hip::createPool(0, pool)) ||
         Hip::failed(Hip::allocate({}, suri::detail::Memory::pinned, 4, memory)) ||
         Hip::failed(Hip::load(nullptr, "", {}, function, attributes)))
         return 1;
     std::printf("pool: %s\n", pool != nullptr ? "yes" : "no");
     std::printf("pinned memory is coherent: %s\n", coherent ? "yes" : "no");
     std::printf("constant bytes: %lld\n", static_cast<long long>(attributes.constantBytes));
+    std::printf("cooperative granule: %d\n", properties.hardware.cooperativeGranule);
+    std::printf("advice for:");
+    for (hipError_t const code : {hipErrorInvalidValue, hipErrorInvalidDeviceFunction, hipErrorInvalidImage,
+                                  hipErrorNoBinaryForGpu, hipErrorInvalidKernelFile})
+        if (std::string{Hip::error(code).what()}.find("this device's architecture") != std::string::npos)
+            std::printf(" %d", static_cast<int>(code));
+    std::puts("");
 }
 
 #endif

@@ -51,13 +51,14 @@ constexpr ErrorKind kindOfVendorCode(int code) {
     }
 }
 
-inline Error vendorError(int code, char const* name, char const* text) {
+/// `noCode` says that this vendor also gives `code` when the program was built for another architecture.
+inline Error vendorError(int code, char const* name, char const* text, bool noCode = false) {
     constexpr int noKernelImage = 209;
     ErrorKind const kind = kindOfVendorCode(code);
     char const* advice = "";
     if (kind == ErrorKind::kernelFault)
         advice = " A kernel faulted, and the process cannot use this device again. SURI_SYNC=1 names the kernel.";
-    else if (code == noKernelImage)
+    else if (code == noKernelImage || noCode)
         advice = " Build the program for this device's architecture.";
     return Error{kind, join({text, " (", name, ").", advice}), code};
 }

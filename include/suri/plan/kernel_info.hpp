@@ -51,8 +51,15 @@ public:
         return dynamicBytes >= 0 && dynamicBytes <= device.sharedBytesPerBlock - attributes.staticSharedBytes;
     }
 
+    /// Those that its grid can count on. A device too small for the rule is a simulated one.
+    int multiprocessors() const {
+        int const granule = cooperative ? device.hardware.cooperativeGranule : 0;
+        int const all = device.multiprocessors;
+        return granule > 0 && all >= 2 * granule ? (all / granule - 1) * granule : all;
+    }
+
     Index maxActiveBlocks(Index threads, Index dynamicBytes) const {
-        Index const blocks = Index{blocksPerMultiprocessor(threads, dynamicBytes)} * device.multiprocessors;
+        Index const blocks = Index{blocksPerMultiprocessor(threads, dynamicBytes)} * multiprocessors();
         Index const resident = device.hardware.maxResidentThreads;
         return resident > 0 ? suri::min(blocks, resident / threads) : blocks;
     }

@@ -21,6 +21,7 @@ struct OccupancyLimits {
     int maxMultiWarpBlocks = 0;      ///< Blocks of more than one warp each hold one of a few hardware barriers.
     Index maxGridThreadsPerAxis = 0; ///< Blocks times threads.
     Index maxResidentThreads = 0;    ///< On the whole device.
+    int cooperativeGranule = 0; ///< A cooperative grid gets whole groups of so many multiprocessors, less one group.
 };
 
 /// Whose instruction set an architecture has, and so which run-time compiler builds for it.

@@ -65,6 +65,13 @@ constexpr Target amdTarget(char const* name, int wave, int wavesPerSimd, int reg
     return result;
 }
 
+/// Not all its compute units can be relied on in a cooperative launch. The rule is that of ROCm's HSA runtime.
+constexpr Target amdGfx90aTarget(char const* products) {
+    Target result = amdTarget("gfx90a", 64, 8, 512, 8, 64, products);
+    result.hardware.cooperativeGranule = 8;
+    return result;
+}
+
 /// From gfx12.5 a unit has four SIMDs and no halves: a block may have all its LDS, and a thread all its registers.
 constexpr Target amdGfx125Target(char const* name) {
     Target result = amdTarget(name, 32, 16, 1024, 16, 320, "");
@@ -93,7 +100,7 @@ inline constexpr Target targetTable[] = {
     // Name; lanes; waves and vector registers of a SIMD; their granule; LDS KiB of a unit.
     amdTarget("gfx906", 64, 10, 256, 4, 64, "MI50, MI60"),
     amdTarget("gfx908", 64, 10, 256, 4, 64, "MI100"),
-    amdTarget("gfx90a", 64, 8, 512, 8, 64, "MI210, MI250, MI250X"),
+    amdGfx90aTarget("MI210, MI250, MI250X"),
     amdTarget("gfx940", 64, 8, 512, 8, 64, ""),
     amdTarget("gfx942", 64, 8, 512, 8, 64, "MI300, MI300A, MI300X, MI325X"),
     amdTarget("gfx950", 64, 8, 512, 8, 160, "MI350X, MI355X"),

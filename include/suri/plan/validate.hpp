@@ -126,9 +126,9 @@ inline Problem checkCooperative(KernelInfo const& kernel, LaunchConfig const& co
         return {};
     Occupancy const occupancy = kernel.occupancy(threads, config.dynamicSharedBytes);
     std::string const why =
-        fit < Index{occupancy.blocksPerMultiprocessor} * kernel.device.multiprocessors
+        fit < Index{occupancy.blocksPerMultiprocessor} * kernel.multiprocessors()
             ? join({"the device keeps at most ", kernel.device.hardware.maxResidentThreads, " threads resident"})
-            : join({occupancy.blocksPerMultiprocessor, " on each of ", kernel.device.multiprocessors,
+            : join({occupancy.blocksPerMultiprocessor, " on each of ", kernel.multiprocessors(),
                     " multiprocessors, limited by ", toString(occupancy.limitedBy)});
     return cannotLaunch(kernel, kind,
                         {"a cooperative grid must be resident at once, and ", config.blocks.product(), " blocks of ",

@@ -25,7 +25,10 @@ struct Hip {
 
     static Error error(Result status) {
         forget(status);
-        return detail::vendorError(status, hipGetErrorName(status), hipGetErrorString(status));
+        // Which of these ROCm gives for a program without code for the device depends on its version and on the call.
+        bool const noCode = status == hipErrorInvalidDeviceFunction || status == hipErrorInvalidImage ||
+                            status == hipErrorInvalidKernelFile;
+        return detail::vendorError(status, hipGetErrorName(status), hipGetErrorString(status), noCode);
     }
 
     static Result deviceCount(int& count) { return hipGetDeviceCount(&count); }
@@ -43,10 +46,12 @@ struct Hip {
 #else
         // The figures for a whole multiprocessor are the target's: the runtime's are wrong on RDNA.
         std::string const architecture = detail::spelling(native.gcnArchName);
-        detail::describeCommon(native, architecture, native.warpSize == 64 ? "gfx90a" : "gfx1030", properties);
+        detail::describeCommon(native, architecture, native.warpSize == 64 ? "gfx942" : "gfx1030", properties);
         properties.sharedBytesPerBlock = static_cast<Index>(native.sharedMemPerBlock);
         properties.sharedBytesPerMultiprocessor =
             suri::max(properties.sharedBytesPerMultiprocessor, properties.sharedBytesPerBlock);
+        if (properties.hardware.cooperativeGranule > 0 && hidesMultiprocessors(index, native.multiProcessorCount))
+            properties.hardware.cooperativeGranule = 0;
 #endif
         properties.clockKilohertz = native.clockRate;
         properties.traits.fullCapture = false;
@@ -278,6 +283,15 @@ private:
     static constexpr auto releaseThreshold = cudaMemPoolAttrReleaseThreshold; // HIP 5 has no name for it there.
 #else
     static constexpr auto releaseThreshold = hipMemPoolAttrReleaseThreshold;
+
+    /// Under HSA_COOP_CU_COUNT=1 the runtime reports only those that a cooperative grid can count on.
+    static bool hidesMultiprocessors(int index, int reported) {
+        int physical = 0;
+        Result const status = hipDeviceGetAttribute(&physical, hipDeviceAttributePhysicalMultiProcessorCount, index);
+        if (failed(status))
+            forget(status);
+        return physical > reported;
+    }
 #endif
 
     /// ROCm 7 builds its pools on virtual memory. Kernels' writes to them can be lost, and a failed allocation
