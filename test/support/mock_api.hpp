@@ -55,6 +55,7 @@ struct Mock {
         properties.cooperativeLaunch = true;
         properties.memoryBytes = Index{1} << 30;
         properties.multiprocessors = 10;
+        properties.traits.eventsNeedStream = true;
         return properties;
     }
 
@@ -74,8 +75,11 @@ struct Mock {
         return create("createStream", mock.streams, stream);
     }
 
-    static Result destroyStream(Stream) {
-        return mock.call("destroyStream", [] { --mock.liveObjects; });
+    static Result destroyStream(Stream stream) {
+        return mock.call("destroyStream", [&] {
+            stream->destroyed = true;
+            --mock.liveObjects;
+        });
     }
 
     static Result waitForStream(Stream stream) {
@@ -88,6 +92,7 @@ struct Mock {
     static bool waitsByEvent() { return true; }
 
     static Result streamWaitForEvent(Stream stream, Event event) {
+        mock.readStreamOf(event);
         return enqueue("streamWaitForEvent", stream, [point = *event] { point.stream->runUpTo(point.position); });
     }
 
@@ -104,19 +109,25 @@ struct Mock {
     static Result record(Event event, Stream stream) {
         return mock.call("record", [&] {
             mock.needsLive(stream);
-            *event = {stream, stream->work.size()};
+            *event = {stream, stream->work.size(), mockClock};
         });
     }
 
     static Result waitForEvent(Event event) {
+        mock.readStreamOf(event);
         return mock.call("waitForEvent", [&] { event->stream->runUpTo(event->position); });
     }
 
     static Result eventIsDone(Event event, bool& done) {
+        mock.readStreamOf(event);
         return mock.call("eventIsDone", [&] { done = event->stream->done >= event->position; });
     }
 
-    static Result elapsed(Event, Event, float&) { return mock.call("elapsed"); }
+    static Result elapsed(Event start, Event stop, float& milliseconds) {
+        mock.readStreamOf(start);
+        mock.readStreamOf(stop);
+        return mock.call("elapsed", [&] { milliseconds = static_cast<float>(stop->time() - start->time()); });
+    }
 
     static Result createPool(int, Pool& pool) {
         return mock.call("createPool", [&] { pool = mock.pools ? &mock : nullptr; });

@@ -28,21 +28,32 @@ struct MockGraph {
     std::vector<detail::HostCall*> callsAtEnd;
 };
 
+/// In milliseconds. Only tests advance it.
+inline double mockClock = 0;
+
 struct MockStream {
     void runUpTo(std::size_t position) {
-        while (done < position)
-            std::exchange(work[done++], {})();
+        while (done < position) {
+            std::size_t const index = done++;
+            std::exchange(work[index], {})();
+            reachedAt[index + 1] = mockClock;
+        }
     }
 
     std::vector<std::function<void()>> work;
     std::size_t done = 0;
     std::shared_ptr<MockGraph> captured; ///< Where work goes during a capture.
     Index capture = 0;
+    std::map<std::size_t, double> reachedAt; ///< The time of each position.
+    bool destroyed = false;
 };
 
 struct MockEvent {
+    double time() const { return std::max(recordedAt, stream->reachedAt[position]); }
+
     MockStream* stream = nullptr;
     std::size_t position = 0;
+    double recordedAt = 0;
 };
 
 struct MockLaunch {
@@ -72,9 +83,9 @@ struct MockGpu {
     std::vector<MockLaunch> launches;
     std::vector<void const*> queried; ///< The function of each question about a kernel.
     Index allowedDynamicBytes = 0;
-    int liveObjects = 0; ///< Streams, events and allocations.
-    int usesOfFreedMemory = 0;
-    int brokenCaptures = 0; ///< By calls that a stream does not take during a capture.
+    int liveObjects = 0;       ///< Streams, events and allocations.
+    int usesOfFreedMemory = 0; ///< Which includes a destroyed stream, through one of its events.
+    int brokenCaptures = 0;    ///< By calls that a stream does not take during a capture.
 
     // Nothing is really freed before the next test, so a late use is counted and does no harm.
     std::vector<std::unique_ptr<MockStream>> streams;
@@ -94,6 +105,9 @@ struct MockGpu {
 
     /// For a call that a capture forbids.
     void needsLive(MockStream const* stream) { brokenCaptures += stream->captured ? 1 : 0; }
+
+    /// As HIP does for each question about an event.
+    void readStreamOf(MockEvent const* event) { usesOfFreedMemory += event->stream->destroyed ? 1 : 0; }
 
     Index count(std::string const& name) const { return std::count(calls.begin(), calls.end(), name); }
 

@@ -80,6 +80,7 @@ void describeCommon(Native const& native, std::string const& architecture, char 
     properties.maxThreadsPerBlock = native.maxThreadsPerBlock;
     properties.maxThreadsPerAxis = {native.maxThreadsDim[2], native.maxThreadsDim[1], native.maxThreadsDim[0]};
     properties.maxBlocksPerAxis = {native.maxGridSize[2], native.maxGridSize[1], native.maxGridSize[0]};
+    properties.traits.freeWaitsForDevice = true;
 }
 
 /// A cudaMemcpy3DParms or hipMemcpy3DParms.

@@ -33,6 +33,8 @@ struct DeviceTraits {
     bool serialThreads = false;       ///< A block's threads run one after another, so more of them only cost more.
     bool overstatesOccupancy = false; ///< The runtime overlooks limits that `sureOccupancy` knows.
     bool fullCapture = true;          ///< A graph can hold cooperative launches and host functions.
+    bool eventsNeedStream = false;    ///< Asking about an event reads its stream, which must therefore still exist.
+    bool freeWaitsForDevice = false;  ///< Outside a pool, freeing memory waits for all the device's work.
     Index maxParameterBytes = 0;      ///< 0 where only the API's own limit holds, which is checked at compile time.
 };
 

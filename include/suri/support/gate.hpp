@@ -12,6 +12,18 @@ namespace suri::detail {
 /// that a stream of readers cannot keep from a writer, and whose readers pay two atomics. None may enter twice.
 class Gate {
 public:
+    /// Keeps its thread inside for as long as it lives.
+    class Pass {
+    public:
+        explicit Pass(Gate& gate) : gate_{gate} { gate.enter(); }
+        Pass(Pass const&) = delete;
+        Pass& operator=(Pass const&) = delete;
+        ~Pass() { gate_.leave(); }
+
+    private:
+        Gate& gate_;
+    };
+
     constexpr Gate() = default;
 
     void enter() {

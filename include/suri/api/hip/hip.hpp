@@ -55,6 +55,7 @@ struct Hip {
 #endif
         properties.clockKilohertz = native.clockRate;
         properties.traits.fullCapture = false;
+        properties.traits.eventsNeedStream = true;
         return hipSuccess;
     }
 

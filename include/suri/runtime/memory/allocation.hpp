@@ -111,7 +111,7 @@ private:
         zeroAgain(*owner_);
         // Until its queue gets here, pooled memory may still belong to an earlier buffer.
         if (pooled_ || zeroBytes_ > 0)
-            ready_ = EventState::record(device, owner_->native, false);
+            ready_ = owner_->mark();
     }
 
     Problem tryToAllocate(Handle pool, Index bytes) {

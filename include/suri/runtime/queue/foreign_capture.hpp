@@ -33,6 +33,8 @@ private:
                 return false;
             if (CleanUpScope const scope{stream_->device})
                 stream_->device.api.waitForDevice();
+            if (stream_->events)
+                EventHandover::passLost(*stream_->events);
             stream_->endsWithGraph = false;
             return true;
         }

@@ -15,17 +15,8 @@ public:
     QueueState* operator->() const { return target_; }
 
 private:
-    struct Pass {
-        explicit Pass(Gate& entered) : gate{entered} { gate.enter(); }
-        Pass(Pass const&) = delete;
-        Pass& operator=(Pass const&) = delete;
-        ~Pass() { gate.leave(); }
-
-        Gate& gate;
-    };
-
     DeviceScope const scope_;
-    Pass const pass_;
+    Gate::Pass const pass_;
     QueueState* const target_;
 };
 

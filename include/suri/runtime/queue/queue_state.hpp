@@ -159,9 +159,10 @@ private:
         if (captured && !stream->isAdopted())
             return false;
         scratch.clear();
-        if (!endStream(captured))
+        if (!endStream(captured)) {
+            timer.reset(); // Its events need the stream.
             stream->close();
-        timer.reset();
+        }
         stream->errors.own->orphan();
         if (!captured)
             retirePostponed();
@@ -174,9 +175,11 @@ private:
         CleanUpScope const scope{device};
         bool const needed = stream->hasWork() && (stream->references() > 1 || timer);
         if (!scope || captured) {
-            if (scope && needed)
+            bool const losesEvents = scope && stream->events && EventHandover::lose(*stream->events);
+            if (scope && (needed || losesEvents))
                 ForeignCapture::closeAfterGraph(*stream);
         } else if (stream->isAdopted() && !needed) {
+            timer.reset();
             stream->outliveOwner();
             return true;
         } else {

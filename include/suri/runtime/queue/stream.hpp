@@ -1,7 +1,7 @@
 // A queue's stream. Buffers keep this part of a queue alive, so that they can learn that the queue has gone.
 #pragma once
 
-#include <suri/runtime/queue/event_state.hpp>
+#include <suri/runtime/queue/event_handover.hpp>
 
 #include <pthread.h>
 
@@ -12,7 +12,9 @@ public:
     /// Makes a stream, unless one is given. The device must be current.
     [[gnu::noinline]] static Ref<Stream> open(DeviceState& device, Handle const* adopted = nullptr) {
         Ref stream{new Stream{device}};
-        stream->native = adopted != nullptr ? *adopted : stream->create();
+        if (adopted == nullptr)
+            stream->own_ = OwnedStream::make(device);
+        stream->native = adopted != nullptr ? *adopted : stream->own_->native;
         stream->home_ = stream->native;
         stream->adopted_ = adopted != nullptr;
         stream->open_ = true;
@@ -24,6 +26,8 @@ public:
     Gate calls;
     Index const serial = nextSerial();
     StreamErrors errors{device};
+    /// Null unless the device's events need their stream.
+    Ref<LiveEvents> const events{device.properties.traits.eventsNeedStream ? new LiveEvents : nullptr};
 
     /// To be called before this thread queues work or waits.
     void noteThread() {
@@ -71,17 +75,25 @@ public:
         return problem;
     }
 
+    /// An event that carries no errors. The device must be current.
+    [[gnu::noinline]] Ref<EventState> mark(bool timed = false) {
+        Ref<EventState> event = EventState::record(device, native, timed);
+        if (events)
+            event->track(events, native == home_ ? own_ : spare_);
+        return event;
+    }
+
     /// The device must be current.
     [[gnu::noinline]] Ref<EventState> record(bool timed) {
         Dependencies earlier = errors.soFar();
-        Ref<EventState> event = EventState::record(device, native, timed);
+        Ref<EventState> event = mark(timed);
         event->dependencies.swap(earlier);
         return event;
     }
 
     /// Holds later work back until an event of this API is done. The device must be current.
-    [[gnu::noinline]] void follow(EventState const& event) {
-        device.check(device.api.streamWaitForEvent(native, event.native), "wait for an event");
+    [[gnu::noinline]] void follow(EventState& event) {
+        event.holdBack(device, native);
         for (Dependency const& earlier : event.dependencies)
             errors.inherit(earlier);
     }
@@ -129,10 +141,13 @@ public:
     /// When the queue on an adopted stream goes: stays open on a stream of its own for as long as it has allocations,
     /// which are then freed after the owner's work. The device must be current.
     [[gnu::cold]] void outliveOwner() {
+        // First, so that they do not follow all the owner's work, and again for those that other threads have added.
+        handEventsOver();
         if (std::lock_guard const lock{openMutex_}; allocations_ > 0) {
             moveToSpare();
             exposed_ = false;
         }
+        handEventsOver();
         closesWithAllocations_ = true;
         if (allocations_ == 0)
             close();
@@ -151,13 +166,9 @@ public:
             open_ = false;
         else
             return;
-        if (adopted_ && spare_ == nullptr)
-            return;
-        CleanUpScope const scope{device};
-        if (scope && spare_ != nullptr)
-            device.api.destroyStream(spare_);
-        if (scope && !adopted_)
-            device.api.destroyStream(home_);
+        handEventsOver();
+        spare_ = {};
+        own_ = {};
     }
 
     /// Its queue went during the owner's capture, with work under way. See `ForeignCapture`.
@@ -166,15 +177,15 @@ public:
 private:
     using DeviceResource::DeviceResource;
 
-    Handle create() const {
-        Handle made = nullptr;
-        device.check(device.api.createStream(device.properties, made), "create a queue");
-        return made;
+    void handEventsOver() noexcept {
+        if (events)
+            EventHandover::run(*events, spare_);
     }
 
     void moveToSpare() {
-        spare_ = spare_ != nullptr ? spare_ : create();
-        moveTo(spare_);
+        if (!spare_)
+            spare_ = OwnedStream::make(device);
+        moveTo(spare_->native);
     }
 
     [[gnu::cold]] void moveTo(Handle other) {
@@ -200,7 +211,8 @@ private:
     }
 
     Handle home_ = nullptr; ///< The one that was made or adopted.
-    Handle spare_ = nullptr;
+    Ref<OwnedStream> own_;  ///< Null if that is adopted.
+    Ref<OwnedStream> spare_;
     bool adopted_ = false;
     pthread_t const maker_ = pthread_self();
     std::atomic<bool> shared_{false}; ///< Whether another thread has used it.

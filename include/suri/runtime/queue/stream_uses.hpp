@@ -44,7 +44,7 @@ public:
                 markEnd(*static_cast<Stream*>(stream));
         }
         for (RefCounted* const event : ends_)
-            if (!isDone(*static_cast<EventState*>(event)))
+            if (!static_cast<EventState*>(event)->hasPassed())
                 return false;
         return true;
     }
@@ -80,20 +80,6 @@ private:
             if (static_cast<Stream*>(stream)->isHiddenByCapture())
                 return true;
         return owner != nullptr && owner->isHiddenByCapture();
-    }
-
-    /// A device whose runtime has gone runs nothing any more. HIP does not answer for an event while its stream is
-    /// being captured. After any other failure it waits, which takes no time if the device has faulted.
-    static bool isDone(EventState& event) noexcept {
-        CleanUpScope const scope{event.device};
-        if (!scope)
-            return true;
-        bool done = false;
-        Problem const problem = event.device.api.eventIsDone(event.native, done);
-        if (!problem || isCaptureError(*problem))
-            return !problem && done;
-        event.device.api.waitForEvent(event.native);
-        return true;
     }
 
     void markEnd(Stream& stream) noexcept {
