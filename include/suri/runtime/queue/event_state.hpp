@@ -76,12 +76,12 @@ public:
     [[gnu::noinline]] bool hasPassed(Patience patience = Patience::none) noexcept {
         CleanUpScope const scope{device};
         if (!scope)
-            return true;
+            return device.unloaded();
         Gate::Pass const pass{gate_};
         if (Stage const stage = stage_; stage != Stage::inStream)
             return stage == Stage::passed;
         Index capture = 0;
-        if (live_)
+        if (live_ && device.api.has.sharingStreams)
             device.api.captureOf(stream_, capture);
         if (capture != 0)
             return false;
