@@ -15,16 +15,17 @@ struct MixAndTouch {
 };
 
 TEST_CASE_METHOD(WithMock, "random programs on several queues match their model, and free all that they make") {
-    unsigned const seed = GENERATE(range(0U, 60U));
+    unsigned const seed = GENERATE(range(0U, 90U));
     CAPTURE(seed);
     mock.pools = seed % 4 != 0;
-    Device<Mock> const device = newMockDevice();
+    Device<Mock> const device = seed < 60 ? newMockDevice() : newCachingMockDevice(seed % 2 == 0 ? 8192 : 1 << 20);
     queue_model::RandomProgram<Mock, MixAndTouch>{device, seed}.run(200);
     // A foreign graph's end frees its buffers, in whose streams' order it then waits once more.
     for (int round = 0; round < 3; ++round) {
         Mock::waitForDevice();
         Queue{device}.wait();
     }
+    trimCaches(device);
     CHECK(mock.usesOfFreedMemory == 0);
     CHECK(mock.brokenCaptures == 0);
     CHECK(mock.liveObjects == 0);

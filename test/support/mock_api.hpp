@@ -6,7 +6,7 @@
 #include "support/mock_gpu.hpp"
 
 #include <suri/api/vendor.hpp>
-#include <suri/runtime/device/device_state.hpp>
+#include <suri/runtime/memory/memory_cache.hpp>
 
 #include <cstring>
 #include <tuple>
@@ -22,6 +22,8 @@ struct Mock {
     static constexpr char const* name = "mock";
     static constexpr char const* howToCompile = "Name the mock as the API of the queue.";
     static constexpr Index maxParameterBytes = 4096;
+
+    static constexpr int outOfMemory = 2;
 
     using Result = int;
     using Context = int;
@@ -150,6 +152,8 @@ struct Mock {
     }
 
     static Result allocate(DeviceProperties const&, detail::Memory, Index bytes, void*& memory) {
+        if (mock.bytesInUse + bytes > mock.capacity)
+            return outOfMemory;
         return mock.call("allocate", [&] { memory = mock.allocate(bytes); });
     }
 
@@ -288,6 +292,21 @@ inline Device<Mock> newMockDevice(DeviceProperties const& properties = Mock::pro
     static auto* const states = new std::vector<detail::DeviceState*>;
     states->push_back(new detail::DeviceState{detail::apiTable<Mock>(), index, properties});
     return detail::Access::make<Device<Mock>>(states->back());
+}
+
+/// One with no pool, and whose `free` is dear, as under ROCm 7.
+inline Device<Mock> newCachingMockDevice(Index memoryBytes = Index{1} << 30) {
+    mock.pools = false;
+    DeviceProperties properties = Mock::propertiesOf("gfx942");
+    properties.memoryBytes = memoryBytes;
+    properties.traits.freeWaitsForDevice = true;
+    return newMockDevice(properties);
+}
+
+inline void trimCaches(Device<Mock> const& device) {
+    for (detail::Memory const kind : {detail::Memory::device, detail::Memory::pinned})
+        if (auto* const cache = detail::MemoryCache::of(*detail::Access::stateOf(device), kind))
+            cache->trim();
 }
 
 /// A fixture that starts a test with a fresh machine.

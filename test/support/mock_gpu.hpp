@@ -77,12 +77,14 @@ struct MockGpu {
     int currentDevice = 0;           ///< As other code might.
     std::size_t failingCall = 0;     ///< The place in `calls`, from 1, of the one that fails.
     int failure = 999;               ///< Its code.
+    Index capacity = Index{1} << 40; ///< The bytes that `allocate` can give.
 
     // What a test may look at.
     std::vector<std::string> calls;
     std::vector<MockLaunch> launches;
     std::vector<void const*> queried; ///< The function of each question about a kernel.
     Index allowedDynamicBytes = 0;
+    Index bytesInUse = 0;
     int liveObjects = 0;       ///< Streams, events and allocations.
     int usesOfFreedMemory = 0; ///< Which includes a destroyed stream, through one of its events.
     int brokenCaptures = 0;    ///< By calls that a stream does not take during a capture.
@@ -115,6 +117,7 @@ struct MockGpu {
         std::vector<char> bytes(static_cast<std::size_t>(size));
         void* const first = bytes.data();
         memory[first].bytes = std::move(bytes);
+        bytesInUse += size;
         ++liveObjects;
         return first;
     }
@@ -122,6 +125,7 @@ struct MockGpu {
     void free(void const* first) {
         use(first);
         memory.at(first).freed = true;
+        bytesInUse -= static_cast<Index>(memory.at(first).bytes.size());
         --liveObjects;
     }
 

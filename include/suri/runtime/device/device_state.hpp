@@ -7,6 +7,8 @@
 
 namespace suri::detail {
 
+class MemoryCache;
+
 /// One for each device, for the life of the process.
 class DeviceState {
 public:
@@ -20,6 +22,10 @@ public:
     std::atomic<int> captures{0};                  ///< Suri's own that are under way.
     std::atomic<int> orphanedErrors{0};            ///< That no wait has thrown, and whose queues have gone.
     mutable std::atomic<bool> faultIsKnown{false}; ///< Whether the user has been told of the vendor's lasting fault.
+
+    // Made by `MemoryCache::of`.
+    std::atomic<MemoryCache*> deviceCache{nullptr};
+    std::atomic<MemoryCache*> pinnedCache{nullptr};
 
     void noteThrown(Error const& error) const {
         if (error.kind() == ErrorKind::kernelFault)

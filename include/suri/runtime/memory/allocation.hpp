@@ -2,9 +2,11 @@
 //
 // Nearly always only the allocating queue has used it, and then it is freed in that queue's order at no cost.
 // Otherwise an event goes into each queue that used it, and the memory is freed once all have passed.
+// Where the vendor has no pool, a `MemoryCache` takes its place.
 #pragma once
 
 #include <suri/runtime/memory/allocation_map.hpp>
+#include <suri/runtime/memory/memory_cache.hpp>
 #include <suri/runtime/queue/stream_uses.hpp>
 
 namespace suri::detail {
@@ -99,9 +101,12 @@ private:
             fail(bytes, Error{ErrorKind::outOfMemory, "out of memory."});
         Handle pool = kind == Memory::device ? device.pool() : nullptr;
         pooled_ = pool != nullptr;
-        Problem problem = tryToAllocate(pool, bytes);
+        cache_ = pooled_ ? nullptr : MemoryCache::of(device, kind);
+        blockBytes_ = cache_ != nullptr ? cache_->blockSizeFor(bytes) : 0;
+        Problem problem = blockBytes_ > 0 ? takeBlock() : tryToAllocate(pool, bytes);
         if (problem && problem->kind() == ErrorKind::outOfMemory) {
             data_ = nullptr;
+            blockBytes_ = 0; // No room is left to round up.
             makeRoom(pool);
             problem = tryToAllocate(pool, bytes);
         }
@@ -112,6 +117,13 @@ private:
         // Until its queue gets here, pooled memory may still belong to an earlier buffer.
         if (pooled_ || zeroBytes_ > 0)
             ready_ = owner_->mark();
+    }
+
+    Problem takeBlock() {
+        MemoryCache::Block const block = cache_->take(blockBytes_, *owner_);
+        data_ = block.data;
+        ready_ = block.end;
+        return data_ != nullptr ? Problem{} : tryToAllocate(nullptr, blockBytes_);
     }
 
     Problem tryToAllocate(Handle pool, Index bytes) {
@@ -126,6 +138,9 @@ private:
         retirePostponed();
         if (pooled_)
             device.check(device.api.trimPool(pool), "trim the memory pool");
+        for (Memory const cached : {Memory::device, Memory::pinned})
+            if (MemoryCache* const cache = MemoryCache::of(device, cached))
+                cache->trim();
     }
 
     [[noreturn, gnu::cold]] void fail(Index bytes, Error const& reason) {
@@ -137,12 +152,16 @@ private:
     }
 
     bool dispose() noexcept override {
-        if (AllocationSlot* const slot = std::exchange(weak_.slot, nullptr))
+        AllocationSlot* const slot = std::exchange(weak_.slot, nullptr);
+        if (slot != nullptr)
             AllocationMap::get().remove(*slot);
-        if (data_ == nullptr || freeInOwnersOrder())
+        // Only at the first try, since a later one would also wait for the work since.
+        if (data_ == nullptr || freeInOwnersOrder() || (slot != nullptr && cacheInOwnersOrder()))
             return true;
         if (!otherStreams_.finished(owner_.get()))
             return false;
+        if (blockBytes_ > 0 && cache_->put({data_, blockBytes_}))
+            return true;
         if (CleanUpScope const scope{device})
             device.api.free(kind, data_);
         return true;
@@ -156,7 +175,21 @@ private:
         return open && scope && owner_->foreignCapture() == 0 && !device.api.freeInOrder(owner_->native, data_);
     }
 
+    bool cacheInOwnersOrder() noexcept try {
+        if (blockBytes_ == 0 || !otherStreams_.empty())
+            return false;
+        CleanUpScope const scope{device};
+        Ref<EventState> end;
+        if (auto const open = owner_->lockIfOpen(); open && scope && owner_->foreignCapture() == 0)
+            end = owner_->mark();
+        return end && cache_->put({data_, blockBytes_, end, owner_->serial});
+    } catch (...) {
+        return false;
+    }
+
     Ref<Stream> const owner_;
+    MemoryCache* cache_ = nullptr;
+    Index blockBytes_ = 0; ///< 0 unless the memory goes back to the cache.
     bool pooled_ = false;
     Index zeroBytes_ = 0;
     void* data_ = nullptr;
