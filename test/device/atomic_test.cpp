@@ -155,6 +155,29 @@ struct CountInShared {
     }
 };
 
+struct UpdateEach {
+    SURI_FN void operator()(auto const& acc, View<int> values, Scope scope) const {
+        int const own = acc.block.rank();
+        suri::atomicMin(values[0], -own, scope);
+        suri::atomicMax(values[1], own, scope);
+        suri::atomicAnd(values[2], ~(1 << own), scope);
+        suri::atomicOr(values[3], 1 << own, scope);
+        suri::atomicXor(values[4], 3 << own, scope);
+    }
+};
+
+TEST_CASE("the atomics that PCIe does not carry work on pinned and managed memory") {
+    Queue const queue{testDevice()};
+    for (bool const pinned : {true, false}) {
+        auto values = pinned ? allocPinned<int>(queue, 5) : allocManaged<int>(queue, 5);
+        for (Scope const scope : {Scope::block, Scope::device, Scope::system}) {
+            queue.copy(std::vector{0, 0, 0x1ff, 0, 0}, values);
+            queue.launch(WorkDiv{1, 8}, UpdateEach{}, values, scope);
+            CHECK(queue.download(values) == std::vector{-7, 7, 0x100, 0xff, 0x101});
+        }
+    }
+}
+
 TEST_CASE("atomics work on shared memory") {
     Queue const queue{testDevice()};
     auto out = alloc<Index>(queue, 4);

@@ -3,6 +3,8 @@
 #include "support/device.hpp"
 #include "support/mock_api.hpp"
 
+#include <suri/algorithm.hpp>
+
 namespace suri::test::mock_cache_test {
 
 using detail::Memory;
@@ -26,6 +28,17 @@ TEST_CASE_METHOD(WithMock, "a queue reuses its dropped buffers of about that siz
     CHECK(mock.bytesInUse >= 100'099);
     CHECK(mock.bytesInUse <= 100'000 + 100'000 / 8);
     CHECK(mock.count("free") + mock.count("waitForStream") + mock.count("waitForEvent") == 0);
+}
+
+TEST_CASE_METHOD(WithMock, "a reduce that returns its value allocates only the first time, and never frees") {
+    Queue const queue{newCachingMockDevice()};
+    auto const values = alloc<int>(queue, 100'000);
+    reduce(queue, values, 0);
+    Index const allocations = mock.count("allocate");
+    for (int i = 0; i < 10; ++i)
+        reduce(queue, values, 0);
+    CHECK(mock.count("allocate") == allocations);
+    CHECK(mock.count("free") == 0);
 }
 
 TEST_CASE_METHOD(WithMock, "another queue, or the host, gets cached memory only once its work has ended") {
