@@ -28,11 +28,15 @@ inline void copyWithin(QueueState& queue, Allocation* from, Allocation* to, Byte
 }
 
 SURI_DETAIL_RUNTIME void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to, Index elementBytes) {
+    // Before the check for an overlap, since the other side may have the address of a buffer that has gone.
+    auto const allocationOf = [](ErasedView const& view) {
+        return leastAxis(view.extent) > 0 ? Allocation::of(view.allocation) : nullptr;
+    };
+    Allocation* const source = allocationOf(from);
+    Allocation* const target = allocationOf(to);
     CopyLayout const layout{from, to, elementBytes};
     if (layout.empty())
         return;
-    Allocation* const source = Allocation::of(from.allocation);
-    Allocation* const target = Allocation::of(to.allocation);
     QueueCall const call{queue};
     auto const isForeign = [&call](Allocation const* side) {
         return side != nullptr && &side->device != &call->device;
