@@ -35,6 +35,9 @@ include_directories(.)
 
 set(harness "${CMAKE_CURRENT_SOURCE_DIR}/harness")
 include(harness/Suites.cmake)
+if(SURI_HIP_ON_CPU)
+    set(CMAKE_HIP_ARCHITECTURES gfx942 gfx1100) # The rest of the tests only for the targets that run.
+endif()
 include(harness/Programs.cmake)
 
 # The other builds would only repeat the checks of the cpu, cuda and hip builds.
@@ -43,8 +46,7 @@ if(NOT SURI_SANITIZER AND NOT SURI_HIP_ON_NVIDIA AND NOT SURI_HIP_ON_CPU)
 endif()
 
 if(SURI_HIP_ON_CPU)
-    _suri_add_run(assembly/spills hip bash "${CMAKE_CURRENT_SOURCE_DIR}/assembly/spills.sh"
-                  ../example CMakeFiles/device_tests.dir/device/algorithm_test)
+    _suri_add_run(assembly/spills hip bash "${CMAKE_CURRENT_SOURCE_DIR}/assembly/spills.sh")
 endif()
 
 if(NOT SURI_SANITIZER)

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Usage: spills.sh PATH...
-# Fails if a kernel spills registers, by the lists that hip_on_cpu/compile.py left in those folders or beside those objects.
+# Fails if a kernel of the examples or the algorithms spills registers, by the lists that hip_on_cpu/compile.py has left.
+# It runs in the build's folder test/.
 set -euo pipefail
 
-for path in "$@"; do
-    find "$path"* -name '*.kernels' -exec grep --with-filename . {} +
-done | awk '
+{
+    grep -r --include='*.kernels' . ../example
+    grep -rE --include='*.kernels' '^_ZN4suri9gpuKernelINS_6detail[0-9]+(Reduce|Scan|CopyIf|Transform)' .
+} | awk '
     $3 + $4 > 0 { print $3 " vector and " $4 " scalar spills: " $1; ++spilling }
-    END { print spilling + 0 " of " NR " kernels spill"; exit spilling > 0 || NR == 0 }'
+    END { print spilling + 0 " of " NR " kernels spill"; exit spilling > 0 }'

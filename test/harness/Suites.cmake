@@ -15,6 +15,22 @@ target_link_libraries(test_main PUBLIC Catch2::Catch2)
 # tests keep their own instrumented copies of inline functions.
 target_compile_options(test_main PRIVATE -O0 -g0 -fno-sanitize=all)
 
+# Replaces the list `files` by a few files that include them. HIP compiles each once for the host and once for each
+# target, and most of that time goes to the same headers. CMake has no unity build for HIP.
+function(_suri_bundle files)
+    set(bundles 0 1 2 3)
+    set(next 0)
+    foreach(source IN LISTS ${files})
+        string(APPEND text${next} "#include \"${source}\"\n")
+        math(EXPR next "(${next} + 1) % 4")
+    endforeach()
+    foreach(bundle IN LISTS bundles)
+        file(CONFIGURE OUTPUT bundle${bundle}.cpp CONTENT "${text${bundle}}")
+    endforeach()
+    list(TRANSFORM bundles REPLACE ".+" "bundle\\0.cpp")
+    set(${files} ${bundles} PARENT_SCOPE)
+endfunction()
+
 # Builds FOLDER_tests from the sources in `folder`, if there are any, and runs it on each of the devices that follow.
 function(_suri_add_suite folder)
     file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
@@ -23,6 +39,9 @@ function(_suri_add_suite folder)
     endif()
     if(SURI_SANITIZER)
         list(FILTER sources INCLUDE REGEX "/(${sanitized})(_test)?[.]cpp$")
+    endif()
+    if(_suri_backend STREQUAL "hip")
+        _suri_bundle(sources)
     endif()
     set(name ${folder}_tests)
     suri_add_executable(${name} ${sources})

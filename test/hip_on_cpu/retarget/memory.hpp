@@ -68,11 +68,15 @@ inline SmallVector<Use*> addressesOf(Instruction& instruction) {
     return {};
 }
 
-/// Whether the compiler was told that it may pick an instruction which PCIe does not carry.
+/// Whether the code generator may pick an atomic instruction that PCIe does not carry: where it was told that the
+/// memory is the device's, and on gfx1100 for any integer below the system's scope.
 inline bool needsDeviceMemory(Instruction const& instruction) {
     auto const* const atomic = dyn_cast<AtomicRMWInst>(&instruction);
-    return atomic != nullptr && !is_contained({AtomicRMWInst::Add, AtomicRMWInst::Xchg}, atomic->getOperation()) &&
-           (atomic->hasMetadata("amdgpu.no.fine.grained.memory") || atomic->hasMetadata("amdgpu.no.remote.memory"));
+    if (atomic == nullptr || is_contained({AtomicRMWInst::Add, AtomicRMWInst::Xchg}, atomic->getOperation()))
+        return false;
+    bool const forwardsAll = instruction.getFunction()->getFnAttribute("target-cpu").getValueAsString() == "gfx1100";
+    return atomic->hasMetadata("amdgpu.no.fine.grained.memory") || atomic->hasMetadata("amdgpu.no.remote.memory") ||
+           (forwardsAll && !atomic->isFloatingPointOperation() && atomic->getSyncScopeID() != SyncScope::System);
 }
 
 /// Lets a function's accesses reach device memory.
