@@ -8,11 +8,20 @@
 #include <cmath>
 #include <cstdio>
 #include <exception>
+#include <string_view>
 
 namespace bench {
 namespace {
 
 constexpr int rounds = 31;
+
+bool small = false;
+
+/// They run once the arguments have been read, since a row's name has its size.
+std::vector<void (*)()>& rowAdders() {
+    static std::vector<void (*)()> adders;
+    return adders;
+}
 
 double median(std::vector<double> values) {
     std::sort(values.begin(), values.end());
@@ -44,16 +53,26 @@ void measure(benchmark::State& state, std::vector<Variant> const& variants) {
 
 } // namespace
 
+Rows::Rows(void (*add)()) noexcept {
+    rowAdders().push_back(add);
+}
+
+bool isSmall() {
+    return small;
+}
+
 void addRow(std::string const& name, Goal goal, std::function<std::vector<Variant>()> makeVariants) {
     auto const body = [goal, make = std::move(makeVariants)](benchmark::State& state) {
         state.SetLabel(std::string{goal.measure} + " " + std::to_string(goal.bound));
         try {
             measure(state, make());
+        } catch (LeftOut const& reason) {
+            state.SkipWithError((std::string{"left out: "} + reason.what()).c_str());
         } catch (std::exception const& error) {
             state.SkipWithError(error.what());
         }
     };
-    benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(rounds);
+    benchmark::RegisterBenchmark(name.c_str(), body)->UseManualTime()->Iterations(sized(rounds, 1));
 }
 
 double hostSeconds(int repeats, std::function<void()> const& job) {
@@ -71,9 +90,12 @@ bool near(double value, double expected, double tolerance) {
 
 int main(int argc, char** argv) try {
     benchmark::Initialize(&argc, argv);
-    if (benchmark::ReportUnrecognizedArguments(argc, argv))
+    bench::small = argc == 2 && std::string_view{argv[1]} == "--small";
+    if (!bench::small && benchmark::ReportUnrecognizedArguments(argc, argv))
         return 2;
-    benchmark::AddCustomContext("hardware", bench::hardware());
+    for (auto const add : bench::rowAdders())
+        add();
+    benchmark::AddCustomContext("hardware", bench::hardware() + bench::sized("", ", at small sizes"));
     benchmark::RunSpecifiedBenchmarks();
 } catch (std::exception const& error) {
     std::fprintf(stderr, "%s\n", error.what());

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <functional>
 #include <random>
+#include <stdexcept>
 #include <string>
 #include <type_traits>
 #include <vector>
@@ -36,8 +37,21 @@ void addRow(std::string const& name, Goal goal, std::function<std::vector<Varian
 
 /// A file holds one of these at namespace scope, whose function adds its rows.
 struct Rows {
-    explicit Rows(void (*add)()) noexcept { add(); }
+    explicit Rows(void (*add)()) noexcept;
 };
+
+/// A row throws this if the device cannot do its job, which is no failure.
+struct LeftOut : std::runtime_error {
+    using std::runtime_error::runtime_error;
+};
+
+/// Whether the program was given `--small`: one round, and the GPU's rows at sizes that only check the results.
+bool isSmall();
+
+template <class T>
+T sized(T full, T small) {
+    return isSmall() ? small : full;
+}
 
 /// Each benchmark program defines this.
 std::string hardware();

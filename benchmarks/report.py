@@ -1,52 +1,36 @@
 """Runs the benchmarks, and prints Suri's ratio to the strongest baseline of each row."""
 
 import argparse
-import json
 import shutil
-import subprocess
 import sys
 from pathlib import Path
-from typing import Any
 
 import compilers
+import program
 from chart import chart
 from results import Row, table
 
 PARTS = ("gpu", "cpu", "compilers")
 
 
-def parse_row(entry: dict[str, Any]) -> Row:
-    measure, bound = entry["label"].split()
-    seconds = {key.removeprefix("by "): value for key, value in entry.items() if key.startswith("by ")}
-    suri = seconds.pop("suri")
-    strongest = min(seconds, key=lambda name: seconds[name])
-    return Row(entry["name"].split("/iterations")[0], suri, seconds[strongest], strongest, measure, float(bound))
-
-
-def run_program(program: Path, pattern: str, verbose: bool, charts: Path | None) -> bool:
+def run_program(path: Path, arguments: argparse.Namespace) -> bool:
     """Says whether every result was right."""
-    if not program.exists():
-        print(f"Left out: {program.name} was not built.\n")
+    if not path.exists():
+        print(f"Left out: {path.name} was not built.\n")
         return True
-    command = [str(program), "--benchmark_format=json", f"--benchmark_filter={pattern}"]
-    done = subprocess.run(command, capture_output=True, text=True, check=False)
-    if done.returncode != 0 or not done.stdout:
-        print(f"Left out: {program.name}: {done.stderr.strip()}\n")
-        return done.returncode == 0 or "no such device" in done.stderr
-    report = json.loads(done.stdout)
-    failures = [entry for entry in report["benchmarks"] if entry.get("error_occurred")]
-    entries = [entry for entry in report["benchmarks"] if entry not in failures]
-    hardware = report["context"]["hardware"]
-    rows = [parse_row(entry) for entry in entries]
-    print(f"{hardware}\n\n{table(rows)}\n")
-    if charts is not None and rows:
-        (charts / f"{program.name}.svg").write_text(chart(rows, hardware))
-    for entry in entries if verbose else []:
-        times = ", ".join(f"{key[3:]}: {value * 1e6:.4g}" for key, value in entry.items() if key.startswith("by "))
-        print(f"{parse_row(entry).name} (us): {times}")
-    for entry in failures:
-        print(f"FAILED {entry['name']}: {entry['error_message']}")
-    return not failures
+    command = [str(path), "--small"] if arguments.small else [str(path)]
+    outcome = program.run(command, path.name, arguments.filter, arguments.row_limit)
+    if outcome.rows:
+        print(f"{outcome.hardware}\n\n{table(outcome.rows)}\n")
+        if arguments.charts is not None:
+            (arguments.charts / f"{path.name}.svg").write_text(chart(outcome.rows, outcome.hardware))
+    for name, seconds in outcome.seconds.items() if arguments.verbose else []:
+        print(f"{name} (us): " + ", ".join(f"{variant}: {value * 1e6:.4g}" for variant, value in seconds.items()))
+    for remark in outcome.remarks:
+        print(f"Left out: {remark}\n")
+    for failure in outcome.failures:
+        print(f"FAILED {failure}")
+    return not outcome.failures
 
 
 def run_compilers() -> None:
@@ -68,6 +52,8 @@ def main() -> int:
     parser.add_argument("--filter", default=".", help="a regular expression for the rows of the programs")
     parser.add_argument("--verbose", action="store_true", help="also print every baseline's time")
     parser.add_argument("--charts", type=Path, help="write a chart of each program into this folder")
+    parser.add_argument("--small", action="store_true", help="one round, and the GPU's rows at small sizes: a check")
+    parser.add_argument("--row-limit", type=float, metavar="SECONDS", help="run each row alone, for at most so long")
     arguments = parser.parse_args()
 
     right = True
@@ -75,7 +61,7 @@ def main() -> int:
         if part == "compilers":
             run_compilers()
         else:
-            right &= run_program(arguments.bin / f"bench_{part}", arguments.filter, arguments.verbose, arguments.charts)
+            right &= run_program(arguments.bin / f"bench_{part}", arguments)
     return 0 if right else 1
 
 

@@ -1,12 +1,9 @@
-// Reduce, scan and copyIf beside CUB, whose temporary storage is sized and allocated beforehand. A figure is the time
-// of one call among many in a row, so at small sizes it includes the host's cost of the launches.
+// Reduce, scan and copyIf beside CUB or rocPRIM, whose temporary storage is sized and allocated beforehand. A figure is
+// the time of one call among many in a row, so at small sizes it includes the host's cost of the launches.
 #include "gpu.hpp"
+#include "primitives.hpp"
 
 #include <suri/algorithm.hpp>
-
-#include <cub/device/device_reduce.cuh>
-#include <cub/device/device_scan.cuh>
-#include <cub/device/device_select.cuh>
 
 #include <algorithm>
 #include <cmath>
@@ -21,7 +18,7 @@ using suri::Index;
 template <class T>
 class Data {
 public:
-    static constexpr Index capacity = Index{1} << 28;
+    Index const capacity = Index{1} << sized(28, 18);
 
     static Data& get() {
         static Data data;
@@ -54,10 +51,10 @@ public:
 
 private:
     /// Centred on zero, so that half are positive and no sum overflows.
-    static std::vector<T> centredValues() {
+    std::vector<T> centredValues() const {
         auto values = randomValues<T>(capacity, 4);
-        for (T& value : values)
-            value = std::is_integral_v<T> ? 2 * value - 99 : value - static_cast<T>(0.5);
+        for (T& element : values)
+            element = std::is_integral_v<T> ? 2 * element - 99 : element - static_cast<T>(0.5);
         return values;
     }
 
@@ -81,12 +78,16 @@ struct IsPositive {
     }
 };
 
-/// `bySuri(data)` and `byCub(data, temporary, bytes)` do the job, and `check(data)` judges it.
-template <class T, class BySuri, class ByCub, class Check>
-void addPair(std::string const& name, int log2, double speedUp, BySuri bySuri, ByCub byCub, Check check) {
+/// `bySuri(data)` and `byVendor(data, temporary, bytes)` do the job, and `check(data)` judges it.
+template <class T, class BySuri, class ByVendor, class Check>
+void addPair(std::string const& name, int log2, double speedUp, BySuri bySuri, ByVendor byVendor, Check check) {
     addRow(name + ", 2^" + std::to_string(log2), speedAtLeast(speedUp), [=] {
         auto& data = Data<T>::get();
         data.choose(log2);
+        std::size_t needed = 0;
+        checkStatus(byVendor(data, nullptr, needed));
+        if (static_cast<Index>(needed) > data.temporary.size())
+            data.temporary = suri::alloc<char>(queue(), needed);
         auto const variant = [&](char const* variantName, auto const& call) {
             auto const job = [&data, call] {
                 data.advance();
@@ -101,9 +102,10 @@ void addPair(std::string const& name, int log2, double speedUp, BySuri bySuri, B
                 return check(data);
             });
         };
-        return std::vector{variant("suri", [&data, bySuri] { bySuri(data); }), variant("CUB", [&data, byCub] {
+        return std::vector{variant("suri", [&data, bySuri] { bySuri(data); }),
+                           variant(primitives::name, [&data, byVendor] {
                                auto bytes = static_cast<std::size_t>(data.temporary.size());
-                               checkCuda(byCub(data, data.temporary.data(), bytes));
+                               checkStatus(byVendor(data, data.temporary.data(), bytes));
                            })};
     });
 }
@@ -114,8 +116,7 @@ void addReduce(std::string const& type, int log2) {
         "Reduce, " + type, log2, log2 <= 20 ? 1.5 : 0.99,
         [](Data<T>& data) { suri::reduce(queue(), data.in(), 0, suri::plus, data.value); },
         [](Data<T>& data, void* temporary, std::size_t& bytes) {
-            return cub::DeviceReduce::Sum(temporary, bytes, data.in().data(), data.value.data(), data.items(),
-                                          stream());
+            return primitives::sum(temporary, bytes, data.in().data(), data.value.data(), data.items());
         },
         [](Data<T>& data) {
             double const expected = std::accumulate(data.expectedIn(), data.expectedIn() + data.count, 0.0);
@@ -129,8 +130,7 @@ void addScan(std::string const& type, int log2) {
         "Scan, " + type, log2, log2 <= 20 ? 2 : 1,
         [](Data<T>& data) { suri::inclusiveScan(queue(), data.in(), data.out(), suri::plus); },
         [](Data<T>& data, void* temporary, std::size_t& bytes) {
-            return cub::DeviceScan::InclusiveSum(temporary, bytes, data.in().data(), data.out().data(), data.items(),
-                                                 stream());
+            return primitives::inclusiveSum(temporary, bytes, data.in().data(), data.out().data(), data.items());
         },
         [](Data<T>& data) {
             T const* const out = data.fetchOut();
@@ -148,8 +148,8 @@ void addCopyIf(std::string const& type, int log2) {
         "copyIf, " + type, log2, 1,
         [](Data<T>& data) { suri::copyIf(queue(), data.in(), data.out(), IsPositive{}, data.kept); },
         [](Data<T>& data, void* temporary, std::size_t& bytes) {
-            return cub::DeviceSelect::If(temporary, bytes, data.in().data(), data.out().data(), data.kept.data(),
-                                         data.count, IsPositive{}, stream());
+            return primitives::copyIf(temporary, bytes, data.in().data(), data.out().data(), data.kept.data(),
+                                      data.count, IsPositive{});
         },
         [](Data<T>& data) {
             T const* const out = data.fetchOut();
@@ -165,15 +165,16 @@ void addCopyIf(std::string const& type, int log2) {
 }
 
 void addRows() {
-    for (int const log2 : {16, 20, 24, 28}) {
+    using Sizes = std::vector<int>;
+    for (int const log2 : sized<Sizes>({16, 20, 24, 28}, {12, 18})) {
         addReduce<float>("f32", log2);
         addReduce<int>("i32", log2);
     }
-    for (int const log2 : {12, 16, 20, 24, 28}) {
+    for (int const log2 : sized<Sizes>({12, 16, 20, 24, 28}, {12, 18})) {
         addScan<float>("f32", log2);
         addScan<int>("i32", log2);
     }
-    for (int const log2 : {20, 28})
+    for (int const log2 : sized<Sizes>({20, 28}, {12, 18}))
         addCopyIf<int>("i32", log2);
 }
 

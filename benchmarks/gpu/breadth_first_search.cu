@@ -1,5 +1,6 @@
-// example/breadth_first_search, beside hand-written CUDA with a frontier queue and one launch a level. The host cannot
-// know the depth, so it must look at the frontier's size; the baselines differ in how often. All are timed on the host.
+// example/breadth_first_search, beside a hand-written kernel with a frontier queue and one launch a level. The host
+// cannot know the depth, so it must look at the frontier's size; the baselines differ in how often. All are timed on
+// the host.
 #include "gpu.hpp"
 
 #include <breadth_first_search/graph.hpp>
@@ -74,13 +75,13 @@ public:
                   progress_.data()} {
         if (batch == 1)
             return;
-        cudaGraph_t graph = nullptr;
-        checkCuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
+        VENDOR(Graph_t) graph = nullptr;
+        checkStatus(VENDOR(StreamBeginCapture)(stream(), VENDOR(StreamCaptureModeGlobal)));
         for (int turn = 0; turn < batch; ++turn)
             expandLevel<<<blocks_, threads, 0, stream()>>>(levels_, turn % period, turn == batch - 1);
-        checkCuda(cudaStreamEndCapture(stream(), &graph));
-        checkCuda(cudaGraphInstantiate(&graph_, graph));
-        checkCuda(cudaGraphDestroy(graph));
+        checkStatus(VENDOR(StreamEndCapture)(stream(), &graph));
+        checkStatus(VENDOR(GraphInstantiateWithFlags)(&graph_, graph, 0));
+        checkStatus(VENDOR(GraphDestroy)(graph));
     }
 
     LevelSearch(LevelSearch const&) = delete;
@@ -88,7 +89,7 @@ public:
 
     ~LevelSearch() {
         if (graph_ != nullptr)
-            cudaGraphExecDestroy(graph_);
+            static_cast<void>(VENDOR(GraphExecDestroy)(graph_));
     }
 
     /// The host stays one batch ahead of what it has seen, so the device never waits for it.
@@ -97,10 +98,10 @@ public:
         startLevels<<<blocksFor(vertices_, 1024), 1024, 0, stream()>>>(levels_, vertices_);
         for (int launched = 0; awaitLevel(launched - batch_); launched += batch_) {
             if (graph_ != nullptr)
-                checkCuda(cudaGraphLaunch(graph_, stream()));
+                checkStatus(VENDOR(GraphLaunch)(graph_, stream()));
             else
                 expandLevel<<<blocks_, threads, 0, stream()>>>(levels_, launched % period, true);
-            checkCuda(cudaGetLastError());
+            checkStatus(VENDOR(GetLastError)());
         }
     }
 
@@ -123,7 +124,7 @@ private:
     Buffer<int> counters_ = suri::alloc<int>(queue(), 5);
     Buffer<int> progress_ = suri::allocPinned<int>(queue(), 1);
     Levels levels_;
-    cudaGraphExec_t graph_ = nullptr;
+    VENDOR(GraphExec_t) graph_ = nullptr;
 };
 
 example::SparseMatrix randomGraph(int vertices, int degree) {
@@ -139,6 +140,7 @@ example::SparseMatrix randomGraph(int vertices, int degree) {
 
 /// The baselines get the grid that suits the graph.
 std::vector<Variant> searchVariants(example::SparseMatrix const& graph, int blocks) {
+    requireCooperativeLaunch();
     auto const expected = std::make_shared<std::vector<int>>(example::searchSerially(graph, 0));
     auto const search = std::make_shared<example::Search>(queue(), graph);
     auto const variant = [=](std::string const& name, std::function<void()> const& launch) {
@@ -163,10 +165,12 @@ std::vector<Variant> searchVariants(example::SparseMatrix const& graph, int bloc
 }
 
 void addRows() {
-    addRow("breadth-first search, 1000 x 1000 grid", speedAtLeast(3),
-           [] { return searchVariants(example::gridGraph(1000), 1000 * lanesPerVertex / threads + 2); });
-    addRow("breadth-first search, random, 2^20 vertices of degree 16", speedAtLeast(1),
-           [] { return searchVariants(randomGraph(1 << 20, 16), 16 * multiprocessors()); });
+    int const side = sized(1000, 30);
+    int const log2 = sized(20, 10);
+    addRow("breadth-first search, " + std::to_string(side) + " x " + std::to_string(side) + " grid", speedAtLeast(3),
+           [side] { return searchVariants(example::gridGraph(side), side * lanesPerVertex / threads + 2); });
+    addRow("breadth-first search, random, 2^" + std::to_string(log2) + " vertices of degree 16", speedAtLeast(1),
+           [log2] { return searchVariants(randomGraph(1 << log2, 16), sized(16, 1) * multiprocessors()); });
 }
 
 Rows const added{addRows};

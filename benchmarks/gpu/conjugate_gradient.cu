@@ -121,13 +121,13 @@ public:
         prepareLibraries(system);
 
         cudaGraph_t graph = nullptr;
-        checkCuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
+        checkStatus(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeGlobal));
         start(system.b.data());
         for (int i = 0; i < iterations; ++i)
             iterate(&scalars()->rz[i % 2], &scalars()->rz[(i + 1) % 2], fused);
-        checkCuda(cudaStreamEndCapture(stream(), &graph));
-        checkCuda(cudaGraphInstantiate(&graph_, graph));
-        checkCuda(cudaGraphDestroy(graph));
+        checkStatus(cudaStreamEndCapture(stream(), &graph));
+        checkStatus(cudaGraphInstantiate(&graph_, graph));
+        checkStatus(cudaGraphDestroy(graph));
     }
 
     LibrarySolver(LibrarySolver const&) = delete;
@@ -142,7 +142,7 @@ public:
         cublasDestroy(blas_);
     }
 
-    void solve() const { checkCuda(cudaGraphLaunch(graph_, stream())); }
+    void solve() const { checkStatus(cudaGraphLaunch(graph_, stream())); }
 
 private:
     Scalars* scalars() { return scalars_.data(); }
@@ -182,7 +182,7 @@ private:
     }
 
     void start(double const* b) {
-        checkCuda(cudaMemsetAsync(x_, 0, rows_ * sizeof(double), stream()));
+        checkStatus(cudaMemsetAsync(x_, 0, rows_ * sizeof(double), stream()));
         checkLibrary(cublasDcopy(blas_, rows_, b, 1, r_.data(), 1));
         precondition(p_);
         dot(r_, p_, &scalars()->rz[0]);
@@ -256,6 +256,8 @@ void addSolverRow(int side, int iterations, double speed) {
 
 void addRows() {
     addSolverRow(32, 100, 3);
+    if (isSmall())
+        return;
     addSolverRow(100, 200, 3);
     addSolverRow(316, 200, 3);
     addSolverRow(2000, 25, 1.1);

@@ -2,8 +2,7 @@
 #pragma once
 
 #include "harness.hpp"
-
-#include <suri/cuda.hpp>
+#include "vendor.hpp"
 
 #include <memory>
 #include <stdexcept>
@@ -11,14 +10,14 @@
 namespace bench {
 
 template <class T, int N = 1>
-using Buffer = suri::Buffer<suri::Cuda, T, N>;
+using Buffer = suri::Buffer<Gpu, T, N>;
 
-inline suri::Queue<suri::Cuda> const& queue() {
-    static suri::Queue const shared{suri::Device<suri::Cuda>{}};
+inline suri::Queue<Gpu> const& queue() {
+    static suri::Queue const shared{suri::Device<Gpu>{}};
     return shared;
 }
 
-inline cudaStream_t stream() {
+inline VENDOR(Stream_t) stream() {
     return queue().native();
 }
 
@@ -26,20 +25,25 @@ inline int multiprocessors() {
     return queue().device().properties().multiprocessors;
 }
 
-inline void checkCuda(cudaError_t status) {
-    if (status != cudaSuccess)
-        throw std::runtime_error{cudaGetErrorString(status)};
+inline void checkStatus(VENDOR(Error_t) status) {
+    if (status != VENDOR(Success))
+        throw std::runtime_error{VENDOR(GetErrorString)(status)};
+}
+
+inline void requireCooperativeLaunch() {
+    if (!queue().device().properties().cooperativeLaunch)
+        throw LeftOut{"the device has no cooperative launch"};
 }
 
 /// The device's time for one `job`, as the mean of `repeats` in a row.
 inline std::function<double()> deviceTimer(int repeats, std::function<void()> job) {
-    return [repeats, job = std::move(job)] {
+    return [repeats = sized(repeats, 1), job = std::move(job)] {
         job(); // Keeps the device busy while the first timed one is being queued.
         auto const start = queue().record();
         for (int i = 0; i < repeats; ++i)
             job();
         double const seconds = queue().record().secondsSince(start);
-        checkCuda(cudaGetLastError());
+        checkStatus(VENDOR(GetLastError)());
         return seconds / repeats;
     };
 }

@@ -3,7 +3,11 @@
 
 #include <suri/cooperative.hpp>
 
+#if defined(__HIP__)
+#include <hip/hip_cooperative_groups.h>
+#else
 #include <cooperative_groups/reduce.h>
+#endif
 
 namespace bench {
 namespace {
@@ -11,10 +15,10 @@ namespace {
 namespace cg = cooperative_groups;
 
 constexpr int threads = 256;
-constexpr int steps = 1000;
 
 // Each round depends on the last, and the sums are exact: they stay at the number of threads, halved.
 
+template <int steps>
 struct Sync {
     static constexpr suri::Vec block{threads};
     static constexpr bool cooperative = true;
@@ -27,6 +31,7 @@ struct Sync {
     }
 };
 
+template <int steps>
 struct Reduce {
     static constexpr suri::Vec block{threads};
     static constexpr bool cooperative = true;
@@ -40,6 +45,7 @@ struct Reduce {
     }
 };
 
+template <int steps>
 __global__ void __launch_bounds__(threads) syncByGroups(float* out, float*) {
     auto const grid = cg::this_grid();
     for (int step = 0; step < steps; ++step)
@@ -49,20 +55,29 @@ __global__ void __launch_bounds__(threads) syncByGroups(float* out, float*) {
 }
 
 __device__ __forceinline__ float blockSum(float value, float* partial) {
-    auto const warp = cg::tiled_partition<32>(cg::this_thread_block());
+#if defined(__HIP__)
+    // HIP 5 and 6 have no cg::reduce.
+    for (int distance = warpWidth / 2; distance > 0; distance /= 2)
+        value += shuffleDown(value, distance);
+    bool const leader = threadIdx.x % warpWidth == 0;
+#else
+    auto const warp = cg::tiled_partition<warpWidth>(cg::this_thread_block());
     value = cg::reduce(warp, value, cg::plus<float>{});
-    if (warp.thread_rank() == 0)
-        partial[threadIdx.x / 32] = value;
+    bool const leader = warp.thread_rank() == 0;
+#endif
+    if (leader)
+        partial[threadIdx.x / warpWidth] = value;
     __syncthreads();
     value = partial[0];
-    for (int i = 1; i < threads / 32; ++i)
+    for (int i = 1; i < threads / warpWidth; ++i)
         value += partial[i];
     return value;
 }
 
 /// Cooperative groups has no sum over a grid. This is the usual one: block sum, barrier, block sum.
+template <int steps>
 __global__ void __launch_bounds__(threads) reduceByGroups(float* out, float* scratch) {
-    __shared__ __align__(16) float partial[2][threads / 32];
+    alignas(16) __shared__ float partial[2][threads / warpWidth];
     auto const grid = cg::this_grid();
     float sum = 1;
     for (int step = 0; step < steps; ++step) {
@@ -81,8 +96,9 @@ __global__ void __launch_bounds__(threads) reduceByGroups(float* out, float* scr
 }
 
 template <class Kernel>
-void addGridRow(std::string const& name, void (*baseline)(float*, float*), int blocksPerMultiprocessor) {
+void addGridRow(std::string const& name, void (*baseline)(float*, float*), int steps, int blocksPerMultiprocessor) {
     addRow(name + ", " + std::to_string(blocksPerMultiprocessor) + " blocks a multiprocessor", timeAtMost(1.02), [=] {
+        requireCooperativeLaunch();
         int const blocks = multiprocessors() * blocksPerMultiprocessor;
         auto const memory = std::make_shared<Buffer<float>>(suri::alloc<float>(queue(), 64 + 2 * blocks));
         auto const variant = [=](char const* variantName, std::function<void()> const& job) {
@@ -91,25 +107,32 @@ void addGridRow(std::string const& name, void (*baseline)(float*, float*), int b
                 job();
                 return queue().download(*memory)[0] == static_cast<float>(blocks * threads / 2);
             };
-            return Variant{variantName, [timer = deviceTimer(1, job)] { return timer() / steps; }, check};
+            return Variant{variantName, [steps, timer = deviceTimer(1, job)] { return timer() / steps; }, check};
         };
         float* out = memory->data();
         float* scratch = out + 64;
+        if (blocks > suri::plan(queue().device(), suri::WorkDiv{1, threads}, Kernel{}, out, scratch).maxActiveBlocks)
+            throw LeftOut{"so many blocks do not fit the device at once"};
         return std::vector{
             variant("suri", [=] { queue().launch(suri::WorkDiv{blocks, threads}, Kernel{}, out, scratch); }),
             variant("cooperative groups", [=]() mutable {
                 void* arguments[] = {&out, &scratch};
-                checkCuda(cudaLaunchCooperativeKernel(reinterpret_cast<void*>(baseline), blocks, threads, arguments, 0,
-                                                      stream()));
+                checkStatus(VENDOR(LaunchCooperativeKernel)(reinterpret_cast<void*>(baseline), blocks, threads,
+                                                            arguments, 0, stream()));
             })};
     });
 }
 
-void addRows() {
+template <int steps>
+void addRowsOf() {
     for (int const blocksPerMultiprocessor : {1, 2, 8}) {
-        addGridRow<Sync>("grid.sync()", syncByGroups, blocksPerMultiprocessor);
-        addGridRow<Reduce>("grid.reduce()", reduceByGroups, blocksPerMultiprocessor);
+        addGridRow<Sync<steps>>("grid.sync()", syncByGroups<steps>, steps, blocksPerMultiprocessor);
+        addGridRow<Reduce<steps>>("grid.reduce()", reduceByGroups<steps>, steps, blocksPerMultiprocessor);
     }
+}
+
+void addRows() {
+    sized(addRowsOf<1000>, addRowsOf<4>)();
 }
 
 Rows const added{addRows};

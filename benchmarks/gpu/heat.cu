@@ -1,4 +1,4 @@
-// The heat example's one launch, beside a CUDA graph that holds a hand-written kernel for each step.
+// The heat example's one launch, beside a graph that holds a hand-written kernel for each step.
 #include "gpu.hpp"
 
 #include <heat/plate.hpp>
@@ -6,15 +6,10 @@
 
 namespace bench::heat {
 
-constexpr int width = 2048;
-constexpr int height = 1452;
-constexpr int steps = 1000;
-
 // The baselines' plates lie in a frame of zeros, so their loads need no tests. Each row starts a cache line.
 constexpr int frame = 32;
-constexpr int pitch = width + (2 * frame);
 
-/// When the next kernel may start, to wait on the device for this one's results. It needs compute capability 9.
+/// When the next kernel may start, to wait on the device for this one's results. It needs NVIDIA's sm_90.
 enum class Overlap { never, atEnd, atStart };
 
 __device__ __forceinline__ float mean(float centre, float above, float below, float left, float right) {
@@ -22,7 +17,7 @@ __device__ __forceinline__ float mean(float centre, float above, float below, fl
 }
 
 /// A thread takes four columns of `rows` rows.
-template <int rows, Overlap overlap>
+template <int height, int pitch, int rows, Overlap overlap>
 __global__ void step(float const* from, float* to) {
     int const x = 4 * (blockIdx.x * blockDim.x + threadIdx.x);
     int const y = rows * (blockIdx.y * blockDim.y + threadIdx.y);
@@ -50,14 +45,20 @@ __global__ void step(float const* from, float* to) {
         float4 const above = lines[i];
         float4 const line = lines[i + 1];
         float4 const below = lines[i + 2];
-        *reinterpret_cast<float4*>(to + i * pitch) = {
-            mean(line.x, above.x, below.x, left[i], line.y), mean(line.y, above.y, below.y, line.x, line.z),
-            mean(line.z, above.z, below.z, line.y, line.w), mean(line.w, above.w, below.w, line.z, right[i])};
+        *reinterpret_cast<float4*>(to + i * pitch) =
+            float4{mean(line.x, above.x, below.x, left[i], line.y), mean(line.y, above.y, below.y, line.x, line.z),
+                   mean(line.z, above.z, below.z, line.y, line.w), mean(line.w, above.w, below.w, line.z, right[i])};
     }
 }
 
 /// What the variants share.
+template <int columns, int lines, int count>
 struct Data {
+    static constexpr int width = columns;
+    static constexpr int height = lines;
+    static constexpr int steps = count;
+    static constexpr int pitch = width + (2 * frame);
+
     static Buffer<float, 2> framedZeros() {
         auto buffer = suri::alloc<float>(queue(), suri::Vec{height + 2, pitch});
         queue().fill(buffer, 0.0F);
@@ -71,61 +72,88 @@ struct Data {
     Buffer<float, 2> framed[2] = {framedZeros(), framedZeros()};
 };
 
-template <int rows, Overlap overlap>
-std::shared_ptr<CUgraphExec_st> captureSteps(Data& data, dim3 threads) {
-    static_assert(height % rows == 0 && steps % 2 == 0);
+#if defined(__HIP__)
+
+bool canOverlap() {
+    return false;
+}
+
+template <Overlap>
+void launchStep(void (*kernel)(float const*, float*), dim3 blocks, dim3 threads, float const* from, float* to) {
+    kernel<<<blocks, threads, 0, stream()>>>(from, to);
+}
+
+#else
+
+bool canOverlap() {
+    int major = 0;
+    checkStatus(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0));
+    return major >= 9;
+}
+
+template <Overlap overlap>
+void launchStep(void (*kernel)(float const*, float*), dim3 blocks, dim3 threads, float const* from, float* to) {
     cudaLaunchAttribute early{};
     early.id = cudaLaunchAttributeProgrammaticStreamSerialization;
     early.val.programmaticStreamSerializationAllowed = 1;
-    dim3 const blocks{blocksFor(width / 4, threads.x), blocksFor(height / rows, threads.y)};
     cudaLaunchConfig_t const config{blocks, threads, 0, stream(), &early, overlap == Overlap::never ? 0U : 1U};
-
-    checkCuda(cudaStreamBeginCapture(stream(), cudaStreamCaptureModeThreadLocal));
-    for (int i = 0; i < steps; ++i)
-        checkCuda(
-            cudaLaunchKernelEx(&config, step<rows, overlap>, data.plate(i % 2).data(), data.plate(1 - i % 2).data()));
-    cudaGraph_t graph = nullptr;
-    checkCuda(cudaStreamEndCapture(stream(), &graph));
-    cudaGraphExec_t executable = nullptr;
-    checkCuda(cudaGraphInstantiate(&executable, graph));
-    checkCuda(cudaGraphDestroy(graph));
-    return {executable, cudaGraphExecDestroy};
+    checkStatus(cudaLaunchKernelEx(&config, kernel, from, to));
 }
 
-template <int rows, Overlap overlap>
-Variant byGraph(std::shared_ptr<Data> const& data, dim3 threads) {
+#endif
+
+using GraphExec = std::shared_ptr<std::remove_pointer_t<VENDOR(GraphExec_t)>>;
+
+template <int rows, Overlap overlap, class D>
+GraphExec captureSteps(D& data, dim3 threads) {
+    static_assert(D::height % rows == 0 && D::steps % 2 == 0);
+    dim3 const blocks{blocksFor(D::width / 4, threads.x), blocksFor(D::height / rows, threads.y)};
+
+    checkStatus(VENDOR(StreamBeginCapture)(stream(), VENDOR(StreamCaptureModeThreadLocal)));
+    for (int i = 0; i < D::steps; ++i)
+        launchStep<overlap>(step<D::height, D::pitch, rows, overlap>, blocks, threads, data.plate(i % 2).data(),
+                            data.plate(1 - i % 2).data());
+    VENDOR(Graph_t) graph = nullptr;
+    checkStatus(VENDOR(StreamEndCapture)(stream(), &graph));
+    VENDOR(GraphExec_t) executable = nullptr;
+    checkStatus(VENDOR(GraphInstantiateWithFlags)(&executable, graph, 0));
+    checkStatus(VENDOR(GraphDestroy)(graph));
+    return {executable, [](auto* spent) { static_cast<void>(VENDOR(GraphExecDestroy)(spent)); }};
+}
+
+template <int rows, Overlap overlap, class D>
+Variant byGraph(std::shared_ptr<D> const& data, dim3 threads) {
     char const* const suffixes[] = {"", ", overlap at end", ", overlap at start"};
     std::string const name = "graph, " + std::to_string(rows) + " rows a thread, " + std::to_string(threads.x) + " x " +
                              std::to_string(threads.y) + suffixes[static_cast<int>(overlap)];
     auto const graph = captureSteps<rows, overlap>(*data, threads);
     return onDevice(
-        name, 1, [data, graph] { checkCuda(cudaGraphLaunch(graph.get(), stream())); },
+        name, 1, [data, graph] { checkStatus(VENDOR(GraphLaunch)(graph.get(), stream())); },
         [data](auto const& job) {
-            queue().copy(suri::View{data->start.data(), suri::Vec{height, width}}, data->plate(0));
+            queue().copy(suri::View{data->start.data(), suri::Vec{D::height, D::width}}, data->plate(0));
             job();
             return queue().download(data->plate(0)) == data->expected;
         });
 }
 
-template <int rows>
-void addGraphs(std::vector<Variant>& variants, std::shared_ptr<Data> const& data) {
-    int major = 0;
-    checkCuda(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, 0));
+template <int rows, class D>
+void addGraphs(std::vector<Variant>& variants, std::shared_ptr<D> const& data) {
     for (dim3 const threads : {dim3{64, 4}, dim3{128, 4}}) {
         variants.push_back(byGraph<rows, Overlap::never>(data, threads));
-        if (major >= 9) {
+        if (canOverlap()) {
             variants.push_back(byGraph<rows, Overlap::atEnd>(data, threads));
             variants.push_back(byGraph<rows, Overlap::atStart>(data, threads));
         }
     }
 }
 
-Variant bySuri(std::shared_ptr<Data> const& data) {
+template <class D>
+Variant bySuri(std::shared_ptr<D> const& data) {
     using Plate = example::Plate;
-    auto const fresh = [data] { return Plate{queue(), data->start, {height, width}}; };
+    auto const fresh = [data] { return Plate{queue(), data->start, {D::height, D::width}}; };
     auto const plate = std::make_shared<Plate>(fresh());
     return onDevice(
-        "suri", 1, [plate, blocks = plate->usefulBlocks()] { plate->advance(steps, blocks); },
+        "suri", 1, [plate, blocks = plate->usefulBlocks()] { plate->advance(D::steps, blocks); },
         [=](auto const& job) {
             *plate = fresh();
             job();
@@ -133,9 +161,12 @@ Variant bySuri(std::shared_ptr<Data> const& data) {
         });
 }
 
-void addRows() {
-    addRow("heat, 2048 x 1452 f32, 1000 steps", speedAtLeast(2.5), [] {
-        auto const data = std::make_shared<Data>();
+template <class D>
+void addRowOf() {
+    std::string const extent = std::to_string(D::width) + " x " + std::to_string(D::height);
+    addRow("heat, " + extent + " f32, " + std::to_string(D::steps) + " steps", speedAtLeast(2.5), [] {
+        requireCooperativeLaunch();
+        auto const data = std::make_shared<D>();
         std::vector variants{bySuri(data)};
         addGraphs<3>(variants, data);
         addGraphs<4>(variants, data);
@@ -143,6 +174,10 @@ void addRows() {
         addGraphs<11>(variants, data);
         return variants;
     });
+}
+
+void addRows() {
+    sized(addRowOf<Data<2048, 1452, 1000>>, addRowOf<Data<512, 132, 10>>)();
 }
 
 Rows const added{addRows};

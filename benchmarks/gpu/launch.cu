@@ -30,8 +30,8 @@ using Values = std::shared_ptr<Buffer<int>>;
 
 Variant launching(std::string name, Values const& values, std::function<void()> const& launch) {
     // Few enough that the driver's queue never fills, which would time the device instead.
-    constexpr int batch = 200;
-    auto const run = [launch] {
+    int const batch = sized(200, 2);
+    auto const run = [batch, launch] {
         // The host's noise is a few per cent, which the median of many batches takes out.
         std::vector<double> seconds(9);
         for (double& time : seconds) {
@@ -60,12 +60,14 @@ struct Sizes {
     long launches = 0;
 };
 
-template <bool cooperative, class TApi = suri::Cuda>
+template <bool cooperative, class TApi = Gpu>
 void addLaunchRow(Planning planning) {
     constexpr char const* words[] = {", repeated", ", a new size each time", ", planned afresh each time"};
     std::string const name = std::string{cooperative ? "Cooperative launch" : "Launch"} +
                              (std::is_same_v<TApi, suri::Any> ? " by `Any`" : "") + words[static_cast<int>(planning)];
     addRow(name, timeAtMost(1.0), [planning] {
+        if (cooperative)
+            requireCooperativeLaunch();
         bool const changing = planning != Planning::repeated;
         auto const values = std::make_shared<Buffer<int>>(suri::alloc<int>(queue(), items));
         auto const bySuri = [values, planning, q = suri::Queue<TApi>{queue()}, sizes = Sizes{changing}]() mutable {
@@ -79,12 +81,13 @@ void addLaunchRow(Planning planning) {
             long count = items;
             void* arguments[] = {&step, &data, &count};
             if constexpr (cooperative)
-                cudaLaunchCooperativeKernel(reinterpret_cast<void*>(increment), blocks, threads, arguments, 0, s);
+                static_cast<void>(VENDOR(LaunchCooperativeKernel)(reinterpret_cast<void*>(increment), blocks, threads,
+                                                                  arguments, 0, s));
             else
                 increment<<<blocks, threads, 0, s>>>(step, data, count);
         };
         return std::vector{launching("suri", values, bySuri),
-                           launching(cooperative ? "cudaLaunchCooperativeKernel" : "<<<>>>", values, byHand)};
+                           launching(cooperative ? VENDOR_PREFIX "LaunchCooperativeKernel" : "<<<>>>", values, byHand)};
     });
 }
 
@@ -117,6 +120,13 @@ void addStructRow() {
     });
 }
 
+void addCaptureRow() {
+    addRow(sized("Capture, a buffer of 30,000", "Capture, a buffer of 300"), timeAtMost(2), [] {
+        return std::vector{capturing("suri", queue(), sized(30'000, 300)),
+                           capturing(sized("one of 3,000", "one of 30"), queue(), sized(3'000, 30))};
+    });
+}
+
 void addRows() {
     for (Planning const planning : {Planning::repeated, Planning::newSize, Planning::afresh}) {
         addLaunchRow<false>(planning);
@@ -124,8 +134,7 @@ void addRows() {
         addLaunchRow<true>(planning);
     }
     addStructRow();
-    addRow("Capture, a buffer of 30,000", timeAtMost(2),
-           [] { return std::vector{capturing("suri", queue(), 30'000), capturing("one of 3,000", queue(), 3'000)}; });
+    addCaptureRow();
 }
 
 Rows const added{addRows};

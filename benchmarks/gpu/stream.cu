@@ -7,7 +7,6 @@
 namespace bench {
 namespace {
 
-constexpr suri::Index arrayBytes = suri::Index{1} << 29;
 constexpr int repeats = 4;
 
 struct Copy {
@@ -112,23 +111,23 @@ __global__ void dotByHand(Vector<T, width<T>> const* __restrict__ a, Vector<T, w
         for (int k = 0; k < width<T>; ++k)
             sum += x.at[k] * y.at[k];
     }
-    for (int distance = 16; distance > 0; distance /= 2)
-        sum += __shfl_down_sync(~0U, sum, distance);
-    if (threadIdx.x % 32 == 0)
-        partial[threadIdx.x / 32] = sum;
+    for (int distance = warpWidth / 2; distance > 0; distance /= 2)
+        sum += shuffleDown(sum, distance);
+    if (threadIdx.x % warpWidth == 0)
+        partial[threadIdx.x / warpWidth] = sum;
     __syncthreads();
-    if (threadIdx.x >= 32)
+    if (threadIdx.x >= warpWidth)
         return;
-    sum = threadIdx.x < blockDim.x / 32 ? partial[threadIdx.x] : 0;
-    for (int distance = 16; distance > 0; distance /= 2)
-        sum += __shfl_down_sync(~0U, sum, distance);
+    sum = threadIdx.x < blockDim.x / warpWidth ? partial[threadIdx.x] : 0;
+    for (int distance = warpWidth / 2; distance > 0; distance /= 2)
+        sum += shuffleDown(sum, distance);
     if (threadIdx.x == 0)
         atomicAdd(out, sum);
 }
 
 template <class T>
 struct Arrays {
-    static constexpr suri::Index count = arrayBytes / sizeof(T);
+    suri::Index const count = (suri::Index{1} << sized(29, 17)) / suri::Index{sizeof(T)};
 
     /// Made once, since the random numbers take longer than the rows.
     static Arrays& get() {
@@ -168,7 +167,7 @@ Variant mapBaseline(int threads) {
     auto const job = [threads, &data = Arrays<T>::get()] {
         mapByHand<T, Op, N, each><<<blocksFor(data.count, threads * N * each), threads, 0, stream()>>>(
             data.template vectors<N>(data.a), data.template vectors<N>(data.b), data.template vectors<N>(data.out),
-            data.count / N);
+            static_cast<unsigned>(data.count / N));
     };
     auto const name = std::to_string(each) + " x " + std::to_string(N * sizeof(T)) + " bytes, " +
                       std::to_string(threads) + " threads";
@@ -211,9 +210,9 @@ void addDotRow(char const* type) {
             for (int const rounds : {1, 4, 16}) {
                 int const blocks = multiprocessors() * 2048 / threads * rounds;
                 auto const byHand = [&data, blocks, threads] {
-                    dotByHand<T><<<blocks, threads, 0, stream()>>>(data.template vectors<width<T>>(data.a),
-                                                                   data.template vectors<width<T>>(data.b),
-                                                                   data.out.data(), data.count / width<T>);
+                    dotByHand<T><<<blocks, threads, 0, stream()>>>(
+                        data.template vectors<width<T>>(data.a), data.template vectors<width<T>>(data.b),
+                        data.out.data(), static_cast<unsigned>(data.count / width<T>));
                 };
                 auto const name = std::to_string(blocks) + " blocks of " + std::to_string(threads);
                 variants.push_back(onDevice(name, repeats, byHand, check));

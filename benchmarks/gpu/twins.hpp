@@ -2,15 +2,7 @@
 // grid, so they compare in time and in registers.
 #pragma once
 
-#if defined(__HIP__)
-#include <suri/hip.hpp>
-#define SHUFFLE_DOWN(value, distance) __shfl_down(value, distance)
-#define WARP_SIZE warpSize
-#else
-#include <suri/cuda.hpp>
-#define SHUFFLE_DOWN(value, distance) __shfl_down_sync(~0U, value, distance)
-#define WARP_SIZE 32
-#endif
+#include "vendor.hpp"
 
 struct Saxpy {
     SURI_FN void operator()(auto const& acc, float a, suri::View<float const> x, suri::View<float> y) const {
@@ -84,18 +76,18 @@ struct BlockReduce {
 SURI_KERNEL_NAME(blockReduceBySuri, BlockReduce);
 
 __global__ void __launch_bounds__(256) blockReduceByHand(float const* in, float* sums, long count) {
-    __shared__ float partial[256 / WARP_SIZE];
+    __shared__ float partial[256 / bench::warpWidth];
     float sum = 0;
 #pragma unroll 1
     for (long i = blockIdx.x * 256L + threadIdx.x; i < count; i += gridDim.x * 256L)
         sum += in[i];
-    for (int distance = WARP_SIZE / 2; distance > 0; distance /= 2)
-        sum += SHUFFLE_DOWN(sum, distance);
-    if (threadIdx.x % WARP_SIZE == 0)
-        partial[threadIdx.x / WARP_SIZE] = sum;
+    for (int distance = bench::warpWidth / 2; distance > 0; distance /= 2)
+        sum += bench::shuffleDown(sum, distance);
+    if (threadIdx.x % bench::warpWidth == 0)
+        partial[threadIdx.x / bench::warpWidth] = sum;
     __syncthreads();
     if (threadIdx.x == 0) {
-        for (int warp = 1; warp < 256 / WARP_SIZE; ++warp)
+        for (int warp = 1; warp < 256 / bench::warpWidth; ++warp)
             sum += partial[warp];
         sums[blockIdx.x] = sum;
     }
