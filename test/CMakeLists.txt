@@ -45,6 +45,10 @@ if(NOT SURI_SANITIZER AND NOT SURI_HIP_ON_NVIDIA AND NOT SURI_HIP_ON_CPU)
     include(harness/Compilation.cmake)
 endif()
 
+if(_suri_backend STREQUAL "cpu" AND NOT SURI_SANITIZER)
+    _suri_add_check(dev/report-amd bash "${CMAKE_CURRENT_SOURCE_DIR}/dev/report_amd.sh" "${PROJECT_SOURCE_DIR}")
+endif()
+
 if(SURI_HIP_ON_CPU)
     _suri_add_run(assembly/spills hip bash "${CMAKE_CURRENT_SOURCE_DIR}/assembly/spills.sh")
 endif()
