@@ -98,13 +98,17 @@ void withPolicy(char const* algorithm, Queue<TApi> const& queue, ApiList<First, 
         else
             refuseWithoutCode(algorithm, device);
     } else if constexpr (isSame<TApi, Cuda>) {
-        function(queue, NvidiaPolicy{});
+        function(queue, detail::policyFor<nvidiaTuning>());
     } else if constexpr (!isSame<TApi, Cpu>) {
-        function(queue, AmdPolicy{});
+        // What sets the families apart is the width of a wave. GCN goes with CDNA.
+        if (queue.device().properties().warpWidth == 64)
+            function(queue, detail::policyFor<cdnaTuning>());
+        else
+            function(queue, detail::policyFor<rdnaTuning>());
     } else if (queue.device().properties().simulated) {
-        function(queue, SimulatedPolicy{});
+        function(queue, detail::policyFor<simulatedTuning>());
     } else {
-        function(queue, CpuPolicy{});
+        function(queue, detail::policyFor<cpuTuning>());
     }
 }
 

@@ -7,48 +7,61 @@
 
 namespace suri::detail {
 
-/// The figures are the best of a sweep on an H200.
-struct NvidiaPolicy {
-    static constexpr int threads = 256;
-    static constexpr int minBlocks = 4;
-    static constexpr int tileBytes = 32 * 1024; ///< A block has one tile in its registers and one in shared memory.
+/// A row of the table below.
+struct Tuning {
+    // Scan and copyIf.
+    int threads;
+    int minBlocks;
+    int tileBytes; ///< A block has one tile in its registers and one in shared memory.
 
-    static constexpr int reduceThreads = 512;
-    static constexpr int reduceBlocks = 1024; ///< At most.
-    static constexpr int stepBytes = 64;      ///< What a thread of a reduction loads before it uses any.
+    int reduceThreads;
+    int stepBytes;    ///< What a thread of a reduction loads before it uses any.
+    int reduceBlocks; ///< At most.
 
-    static constexpr bool ordersMemory = false;
-    static constexpr bool realsTrap = false; ///< Whether arithmetic on reals can raise a flag or a signal.
+    bool onHost = false;
 };
 
-/// Three tiles fit the 64 KiB of a compute unit.
-struct AmdPolicy : NvidiaPolicy {
-    static constexpr int minBlocks = 3;
-    static constexpr int tileBytes = 16 * 1024;
+// clang-format off
+//                                      threads  blocks  tile       reduce  step  blocks
+/// The best of a sweep on an H200, where scan and copyIf of 2^28 ints have 1.17 and 1.32 times CUB's speed and reduce
+/// has 1.00.
+inline constexpr Tuning nvidiaTuning   {256,     4,      32 * 1024, 512,    64,   1024};
+/// Not timed. 256 threads with 64 bytes each are rocPRIM 5.3's scan and reduce on gfx90a. Three tiles and their totals
+/// fit a compute unit's 64 KiB of LDS. An MI300X holds 2432 blocks of the reduction at once.
+inline constexpr Tuning cdnaTuning     {256,     3,      16 * 1024, 256,    64,   2048};
+/// Not timed. For numbers of 4 and 8 bytes, rocPRIM's tuned tiles reach from 1 to 48 KiB with the card and the type, so
+/// nothing speaks for kernels of RDNA's own. An RX 7900 XTX holds 384 blocks of the reduction at once.
+inline constexpr Tuning rdnaTuning     {256,     3,      16 * 1024, 256,    64,   768};
+/// A simulated GPU of either vendor, where each thread costs a fiber.
+inline constexpr Tuning simulatedTuning{256,     4,      32 * 1024, 128,    64,   256,   true};
+/// One thread a block, which needs no fibers, and tiles that stay in the nearest caches. The number of blocks does not
+/// depend on the cores, so every machine gets the same bits.
+inline constexpr Tuning cpuTuning      {1,       1,      16 * 1024, 1,      256,  256,   true};
+// clang-format on
+
+/// A tuning, with what the kernels need of it in the type. Rows that agree in that share their kernels, and no
+/// number depends on the compiler's pass, so the host agrees with every architecture in a binary.
+template <int blockThreads, int blocks, int tile, int reduceBlockThreads, int step, bool onHost>
+struct TunedPolicy {
+    static constexpr int threads = blockThreads;
+    static constexpr int minBlocks = blocks;
+    static constexpr int tileBytes = tile;
+    static constexpr int reduceThreads = reduceBlockThreads;
+    static constexpr int stepBytes = step;
+
+    static constexpr bool ordersMemory = onHost;
+    static constexpr bool realsTrap = onHost; ///< Whether arithmetic on reals can raise a flag or a signal.
+
+    int reduceBlocks;
 };
 
-/// A simulated GPU of either vendor.
-struct SimulatedPolicy : NvidiaPolicy {
-    static constexpr int reduceThreads = 128;
-    static constexpr int reduceBlocks = 256;
-    static constexpr bool ordersMemory = true;
-    static constexpr bool realsTrap = true;
-};
+template <Tuning const& row>
+using PolicyFor = TunedPolicy<row.threads, row.minBlocks, row.tileBytes, row.reduceThreads, row.stepBytes, row.onHost>;
 
-/// One thread a block, which needs no fibers, and tiles that stay in the nearest caches. The number of blocks
-/// does not depend on the cores, so every machine gets the same bits.
-struct CpuPolicy {
-    static constexpr int threads = 1;
-    static constexpr int minBlocks = 1;
-    static constexpr int tileBytes = 16 * 1024;
-
-    static constexpr int reduceThreads = 1;
-    static constexpr int reduceBlocks = 256;
-    static constexpr int stepBytes = 256;
-
-    static constexpr bool ordersMemory = true;
-    static constexpr bool realsTrap = true;
-};
+template <Tuning const& row>
+constexpr PolicyFor<row> policyFor() {
+    return {row.reduceBlocks};
+}
 
 template <class... Ts>
 inline constexpr int largestSize = [] {

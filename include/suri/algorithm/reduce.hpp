@@ -122,13 +122,13 @@ private:
 };
 
 template <class Policy, class TApi, class In, class Op, class Function, class Out>
-void launchReduce(Queue<TApi> const& queue, In const& in, typename Out::Element const& init, Op const& op,
-                  Function const& function, Out const& out) {
+void launchReduce(Queue<TApi> const& queue, Policy policy, In const& in, typename Out::Element const& init,
+                  Op const& op, Function const& function, Out const& out) {
     using Kernel = Reduce<Policy, std::remove_const_t<typename In::Element>, typename Out::Element>;
     Index const blockItems = Policy::reduceThreads * Kernel::stepItems;
     // On the CPU a block has to pay for waking a thread.
     Index const fewestSteps = Policy::reduceThreads == 1 ? 2 * Policy::tileBytes / Policy::stepBytes : 1;
-    Index const steps = suri::max(suri::ceilDiv(in.size(), Policy::reduceBlocks * blockItems), fewestSteps);
+    Index const steps = suri::max(suri::ceilDiv(in.size(), policy.reduceBlocks * blockItems), fewestSteps);
     Index const blocks = suri::max(suri::ceilDiv(in.size(), steps * blockItems), 1);
 
     ScratchLease const scratch{Access::stateOf(queue), Kernel::Totals::bytesFor(blocks)};
@@ -164,10 +164,9 @@ void transformReduce(Queue<TApi> const& queue, In&& in, detail::InitFor<Out> con
     detail::requireApart(name, from, to, detail::InPlace::refused);
     detail::requireOperation<detail::Combines<Op, detail::ElementIn<Out>>>();
     if constexpr (detail::Combines<Op, detail::ElementIn<Out>>)
-        detail::withPolicy(name, queue, Apis{},
-                           [&from, &init, &op, &function, &to]<class Policy>(auto const& typed, Policy) {
-                               detail::launchReduce<Policy>(typed, from, init, op, function, to);
-                           });
+        detail::withPolicy(name, queue, Apis{}, [&from, &init, &op, &function, &to](auto const& typed, auto policy) {
+            detail::launchReduce(typed, policy, from, init, op, function, to);
+        });
 }
 
 /// The same, which waits and returns the value: in the type of `init`, or of the function if that gives wider numbers.
