@@ -131,13 +131,14 @@ private:
     };
 
     /// Takes the round's first level. Neighbouring pieces go to different blocks, which spreads a large vertex.
-    SURI_FN void expandQueue(auto const& acc, Round& round, int pieces) const {
+    SURI_FN void expandQueue(auto const& acc, Round& round, unsigned pieces) const {
         for (auto step : acc.block.each(round.stride))
             acc.shared().keptCount[step] = 0;
-        suri::Index const blocks = acc.grid.blocks()[0];
-        for (suri::Index first = acc.grid.block()[0]; first < pieces; first += acc.grid.size()) {
-            suri::Index const own = first + (acc.block.rank() * blocks);
-            auto const owners = static_cast<int>(suri::min(suri::ceilDiv(pieces - first, blocks), +threads));
+        // Unsigned, so that a step past the end cannot overflow.
+        auto const blocks = static_cast<unsigned>(acc.grid.blocks()[0]);
+        for (auto first = static_cast<unsigned>(acc.grid.block()[0]); first < pieces; first += blocks * threads) {
+            unsigned const own = first + (acc.block.rank() * blocks);
+            auto const owners = static_cast<int>(suri::min(((pieces - first - 1) / blocks) + 1, unsigned{threads}));
             expandPieces(acc, round, own < pieces ? take(acc.shared(), round, own) : Piece{}, owners);
             flush(acc, round);
         }
@@ -250,9 +251,12 @@ private:
 
     SURI_FN void append(Round& round, Piece all, unsigned firstTicket) const {
         suri::Index position = firstTicket - round.firstTicket;
-        for (int left = all.edges; left > 0; left -= maxPieceEdges) {
-            int const firstEdge = all.firstEdge + (all.edges - left);
-            queues(round.output, position++) = {all.vertex, firstEdge, suri::min(left, +maxPieceEdges)};
+        // It seldom repeats. In this form compilers do not spend registers on unrolling it.
+        while (all.edges > 0) {
+            int const edges = suri::min(all.edges, +maxPieceEdges);
+            queues(round.output, position++) = {all.vertex, all.firstEdge, edges};
+            all.firstEdge += edges;
+            all.edges -= edges;
             ++round.queued.pieces;
         }
     }
