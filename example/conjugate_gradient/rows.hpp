@@ -149,8 +149,22 @@ public:
     SURI_FN static void storeX(auto const&, System const&) {}
 };
 
+/// How a thread that holds its rows spends its registers.
+struct Holding {
+    unsigned heldEntries; ///< Of each row.
+    int rowsAtOnce;       ///< That wait for their neighbours together.
+    unsigned restBatchSize;
+};
+
+// AMD's compiler needs more registers than NVIDIA's for the same work, and RDNA has no more to give.
+#if defined(__HIP__)
+inline constexpr Holding holding{.heldEntries = 5, .rowsAtOnce = 2, .restBatchSize = 2};
+#else
+inline constexpr Holding holding{.heldEntries = gpuBatchSize, .rowsAtOnce = 4, .restBatchSize = gpuBatchSize};
+#endif
+
 /// Up to `count` rows a thread, held in registers with a batch of entries each. An iteration then waits for memory
-/// only once, for the neighbours. Rows past the end are zeros, which add nothing to any sum.
+/// only for the neighbours. Rows past the end are zeros, which add nothing to any sum.
 template <int count>
 class HeldRows {
 public:
@@ -160,19 +174,24 @@ public:
         forEachPresent(grid, system, [&](int k, suri::Index i) {
             rows_[k] = Row::load(system, 0, i);
             rest_[k] = system.a.row(i);
-            batches_[k] = system.a.take<gpuBatchSize>(rest_[k]);
+            batches_[k] = system.a.take<holding.heldEntries>(rest_[k]);
         });
     }
 
     [[nodiscard]] SURI_FN Dots advance(auto const& grid, System const& system, Step step) {
-        auto const nextZ = [&](int j) { return step.nextZ(system.published(step.from, j)); };
+        // Held rows are few, so 32 bits reach both sets. With 64, each held column would take two registers.
+        auto const set = static_cast<unsigned>(step.from * system.published.strides()[0]);
+        auto const nextZ = [&](int j) { return step.nextZ(system.published.data()[set + j]); };
         double az[count];
-        for (int k = 0; k < count; ++k)
-            az[k] = batches_[k].times(nextZ);
         Dots dots;
-        forEachPresent(grid, system, [&](int k, suri::Index i) {
-            dots = dots + rows_[k].advance(step, az[k] + system.a.times<gpuBatchSize>(rest_[k], nextZ));
-            system.published(step.from ^ 1, i) = rows_[k].published;
+        forEach([&](int k) {
+            if (k % holding.rowsAtOnce == 0)
+                for (int next = k; next < suri::min(k + holding.rowsAtOnce, count); ++next)
+                    az[next] = batches_[next].times(nextZ);
+            ifPresent(grid, system, k, [&](suri::Index i) {
+                dots = dots + rows_[k].advance(step, az[k] + system.a.times<holding.restBatchSize>(rest_[k], nextZ));
+                system.published(step.from ^ 1, i) = rows_[k].published;
+            });
         });
         return dots;
     }
@@ -184,15 +203,23 @@ public:
 private:
     /// Unrolled by recursion, since an array stays in registers only if its indices are constants.
     template <int k = 0>
-    SURI_FN static void forEachPresent(auto const& grid, System const& system, auto const& action) {
-        if (suri::Index const i = (k * grid.size()) + grid.rank(); i < system.x.size())
-            action(k, i);
+    SURI_FN static void forEach(auto const& action) {
+        action(k);
         if constexpr (k + 1 < count)
-            forEachPresent<k + 1>(grid, system, action);
+            forEach<k + 1>(action);
+    }
+
+    SURI_FN static void ifPresent(auto const& grid, System const& system, int k, auto const& action) {
+        if (suri::Index const i = (k * grid.size()) + grid.rank(); i < system.x.size())
+            action(i);
+    }
+
+    SURI_FN static void forEachPresent(auto const& grid, System const& system, auto const& action) {
+        forEach([&](int k) { ifPresent(grid, system, k, [&](suri::Index i) { action(k, i); }); });
     }
 
     Row rows_[count];
-    Batch<gpuBatchSize> batches_[count];
+    Batch<holding.heldEntries> batches_[count];
     Entries rest_[count];
 };
 
