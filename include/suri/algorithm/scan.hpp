@@ -91,13 +91,14 @@ private:
                     detail::assign(values[row].get()[k], static_cast<T>(loaded[k]));
             }
         } else {
-            In const last = tile[items - 1];
+            T const last = static_cast<T>(tile[items - 1]);
             SURI_UNROLL
             for (int row = 0; row < rows; ++row)
                 for (int k = 0; k < width; ++k)
-                    detail::assign(
-                        values[row].get()[k],
-                        static_cast<T>(row * stride + k < items - offset ? (tile + offset)[row * stride + k] : last));
+                    // A copy of `last`: a choice between two references would keep it in memory.
+                    detail::assign(values[row].get()[k], row * stride + k < items - offset
+                                                             ? static_cast<T>((tile + offset)[row * stride + k])
+                                                             : static_cast<T>(last));
         }
     }
 
