@@ -65,10 +65,10 @@ private:
         suri::Index const blocks = suri::ceilDiv(x.size(), count * threads);
         if (blocks > maxBlocks)
             return false;
-        auto const holding = task<Kernel>(suri::WorkDiv{blocks, threads}, limits);
-        bool const fits = blocks <= suri::plan(device, holding).maxActiveBlocks;
+        auto const held = task<Kernel>(suri::WorkDiv{blocks, threads}, limits);
+        bool const fits = blocks <= suri::plan(device, held).maxActiveBlocks;
         if (fits)
-            use(holding);
+            use(held);
         return fits;
     }
 };

@@ -20,6 +20,9 @@ target_compile_options(test_main PRIVATE -O0 -g0 -fno-sanitize=all)
 function(_suri_bundle files)
     set(bundles 0 1 2 3)
     set(next 0)
+    # It turns a warning off in Suri's headers, and so must include them first.
+    set(alone "${CMAKE_CURRENT_SOURCE_DIR}/device/usage_test.cpp")
+    list(REMOVE_ITEM ${files} "${alone}")
     foreach(source IN LISTS ${files})
         string(APPEND text${next} "#include \"${source}\"\n")
         math(EXPR next "(${next} + 1) % 4")
@@ -28,7 +31,7 @@ function(_suri_bundle files)
         file(CONFIGURE OUTPUT bundle${bundle}.cpp CONTENT "${text${bundle}}")
     endforeach()
     list(TRANSFORM bundles REPLACE ".+" "bundle\\0.cpp")
-    set(${files} ${bundles} PARENT_SCOPE)
+    set(${files} ${bundles} "${alone}" PARENT_SCOPE)
 endfunction()
 
 # Builds FOLDER_tests from the sources in `folder`, if there are any, and runs it on each of the devices that follow.

@@ -17,4 +17,8 @@ extern "C" __device__ inline void __atomic_work_item_fence(__cl_mem_fence_flags,
     else
         __builtin_amdgcn_fence(__ATOMIC_SEQ_CST, "");
 }
+
+// <hip/hip_fp16.h> names these.
+__device__ _Float16 __llvm_amdgcn_rcp_f16(_Float16);
+__device__ __2f16 __llvm_amdgcn_rcp_2f16(__2f16);
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
