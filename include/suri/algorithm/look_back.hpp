@@ -105,8 +105,10 @@ private:
         if (acc.warp.rank() == 0)
             warpTotals[warpOf(acc)].set(warpTotal);
         acc.block.sync();
+        int warp = warpOf(acc);
+        SURI_DETAIL_NO_HOIST(warp);
         // The last tile is nobody's predecessor.
-        if (warpOf(acc) != warpsOf(acc) - 1 || id.number + 1 == tiles_)
+        if (warp != warpsOf(acc) - 1 || id.number + 1 == tiles_)
             return;
 
         auto const publishAt = [this, &acc, &id](Index slot, T const& value) {
@@ -142,8 +144,10 @@ private:
             for (int part = parts - 1; part >= 0; --part)
                 before.append(shared.before[part].get(), op);
         }
+        int warp = warpOf(acc);
+        SURI_DETAIL_NO_HOIST(warp);
         if (needed)
-            before.append(firstWarps(acc, warpTotals, warpOf(acc), op), op);
+            before.append(firstWarps(acc, warpTotals, warp, op), op);
         return before;
     }
 

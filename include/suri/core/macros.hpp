@@ -125,3 +125,15 @@
 #define SURI_UNROLL _Pragma("unroll")
 #define SURI_UNROLL_BY(count) SURI_DETAIL_PRAGMA(unroll count)
 #endif
+
+// Keep what is computed from an integer variable where it stands; the second is for one that all lanes share. AMD's
+// compiler lifts every test of a lane out of a kernel's loops, and holds each result in scalar registers until those
+// spill.
+#if defined(SURI_DETAIL_AMD_PASS) && defined(__OPTIMIZE__)
+#define SURI_DETAIL_NO_HOIST(number) asm volatile("" : "+v"(number))
+#define SURI_DETAIL_NO_HOIST_UNIFORM(number)                                                                           \
+    asm volatile("" : "=s"(number) : "0"(__builtin_amdgcn_readfirstlane(number)))
+#else
+#define SURI_DETAIL_NO_HOIST(number) static_cast<void>(number)
+#define SURI_DETAIL_NO_HOIST_UNIFORM(number) static_cast<void>(number)
+#endif

@@ -64,6 +64,9 @@ public:
     template <detail::Integer Seed, detail::Integer Stream = int, detail::Integer Offset = int>
     SURI_FN constexpr explicit Philox(Seed seed, Stream stream = 0, Offset offset = 0)
         : seed_{static_cast<unsigned long long>(seed)}, stream_{static_cast<unsigned long long>(stream)} {
+        // The rounds' keys of a seed that all lanes share would take 20 of AMD's scalar registers.
+        if (!__builtin_is_constant_evaluated())
+            SURI_DETAIL_NO_HOIST(seed_);
         discard(static_cast<unsigned long long>(offset));
     }
 

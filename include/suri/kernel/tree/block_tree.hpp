@@ -132,7 +132,9 @@ private:
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T combineWarps(Thread const& thread, T value, Op op, int warps) {
         WarpSlots<Thread, T> partials{thread};
-        partials.publish(thread.lane() == 0, thread.warp(), value);
+        int lane = thread.lane();
+        SURI_DETAIL_NO_HOIST(lane);
+        partials.publish(lane == 0, thread.warp(), value);
         return combineSlots(thread, partials, op, warps);
     }
 
@@ -143,7 +145,9 @@ private:
         // The same choice in every warp, since the two ways round differently.
         if (WarpSlots<Thread, T>::areFew || !thread.hasFullWarps())
             return partials.fold(count, op);
-        T const value = partials[thread.lane() < count ? thread.lane() : 0];
+        int lane = thread.lane();
+        SURI_DETAIL_NO_HOIST(lane);
+        T const value = partials[lane < count ? lane : 0];
         return WarpTree::reduceFirst<Thread::maxWarps>(thread, value, op, count);
     }
 

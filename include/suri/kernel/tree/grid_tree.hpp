@@ -74,7 +74,9 @@ private:
     /// The first `count` slots combined, in every thread of the block. Each thread starts on a run of neighbours.
     template <class Thread, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T fold(Thread const& thread, T const* partials, int count, Op op) {
-        int const rank = thread.threadRank();
+        int rank = thread.threadRank();
+        SURI_DETAIL_NO_HOIST(rank);
+        SURI_DETAIL_NO_HOIST_UNIFORM(count);
         int const threads = thread.threadCount();
         if (count <= threads)
             return BlockTree::reduceFirst(thread, partials[suri::min(rank, count - 1)], op, count);

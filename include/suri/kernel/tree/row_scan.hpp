@@ -21,6 +21,8 @@ struct RowScan {
             else
                 return scan<atMost, 2 * distance>(op(moved(value, orZero), value), op, lane, lanes);
         } else {
+            if constexpr (distance == 1)
+                SURI_DETAIL_NO_HOIST(lane);
             T const below = fromPartner<distance>(value);
             if (Lanes::hasScanPartner(lane, distance) && (Unobservable<Op, T> || lane < lanes))
                 detail::assign(value, static_cast<T>(op(below, value)));
