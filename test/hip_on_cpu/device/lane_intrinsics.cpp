@@ -9,15 +9,13 @@
 namespace hip_on_cpu {
 
 using Word = std::uint32_t;
+using Wide = std::uint64_t;
 
 Word countLow(Word mask, Word base) DEVICE_CALL("amdgcn.mbcnt.lo");
 Word countHigh(Word mask, Word base) DEVICE_CALL("amdgcn.mbcnt.hi");
 LaneMask ballot(unsigned site, Word predicate) DEVICE_CALL("amdgcn.ballot.i64");
-Word ballotLow(unsigned site, Word predicate) DEVICE_CALL("amdgcn.ballot.i32");
-LaneMask compare(unsigned site, Word a, Word b, int predicate) DEVICE_CALL("amdgcn.icmp.i64.i32");
-LaneMask compareBits(unsigned site, Word a, Word b, int predicate) DEVICE_CALL("amdgcn.icmp.i64.i1");
-Word readFirstLane(unsigned site, Word value) DEVICE_CALL("amdgcn.readfirstlane.i32");
-Word readLane(unsigned site, Word value, Word lane) DEVICE_CALL("amdgcn.readlane.i32");
+Wide readFirstLane(unsigned site, Wide value) DEVICE_CALL("amdgcn.readfirstlane.i64");
+Wide readLane(unsigned site, Wide value, Word lane) DEVICE_CALL("amdgcn.readlane.i64");
 Word permuteBackward(unsigned site, Word address, Word value) DEVICE_CALL("amdgcn.ds.bpermute");
 Word swizzle(unsigned site, Word value, Word pattern) DEVICE_CALL("amdgcn.ds.swizzle");
 Word updateDpp(unsigned site, Word old, Word value, Word control, Word rowMask, Word bankMask, Word boundControl)
@@ -85,32 +83,17 @@ LaneMask ballot(unsigned site, Word predicate) {
     return meet(site, predicate).nonZero;
 }
 
-Word ballotLow(unsigned site, Word predicate) {
-    return static_cast<Word>(ballot(site, predicate));
-}
-
-/// The predicates are LLVM's, in its order.
-LaneMask compare(unsigned site, Word a, Word b, int predicate) {
-    auto const x = static_cast<int>(a);
-    auto const y = static_cast<int>(b);
-    std::array const results{a == b, a != b, a > b, a >= b, a<b, a <= b, x> y, x >= y, x < y, x <= y};
-    return ballot(site, results.at(predicate - 32));
-}
-
-LaneMask compareBits(unsigned site, Word a, Word b, int predicate) {
-    return compare(site, 0 - a, 0 - b, predicate);
-}
-
-Word readFirstLane(unsigned site, Word value) {
+Wide readFirstLane(unsigned site, Wide value) {
     Wave const& wave = meet(site, value);
-    return static_cast<Word>(wave.offers[std::countr_zero(wave.exec)]);
+    return wave.offers[std::countr_zero(wave.exec)];
 }
 
 /// It reads an inactive lane too, in whose register the compiler may have left anything. The lane's number is in a
 /// scalar register, which the first active lane fills.
-Word readLane(unsigned site, Word value, Word lane) {
-    Wave const& wave = meet(site, std::uint64_t{lane} << 32 | value);
-    return offerOr(wave, (wave.offers[std::countr_zero(wave.exec)] >> 32) % wave.width, static_cast<Word>(garbage));
+Wide readLane(unsigned site, Wide value, Word lane) {
+    auto const source = static_cast<unsigned>(readFirstLane(site, lane) % self->wave->width);
+    Wave const& wave = meet(site, value);
+    return wave.isActive(source) ? wave.offers[source] : garbage;
 }
 
 Word permuteBackward(unsigned site, Word address, Word value) {

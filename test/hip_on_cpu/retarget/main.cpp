@@ -2,6 +2,7 @@
 // Turns the optimised IR of a file's AMD device code into IR for the host, which calls the stand-in.
 
 #include "convergence.hpp"
+#include "lane_values.hpp"
 #include "memory.hpp"
 
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -59,14 +60,13 @@ void dropAssembly(Function& function) {
     }
 }
 
-/// A function that calls `kernel` with the arguments in a kernarg segment.
-Function* unpackArguments(Function& kernel) {
+/// A function that calls `kernel` with the arguments in a kernarg segment, which has AMD's `layout`.
+Function* unpackArguments(Function& kernel, DataLayout const& layout) {
     IRBuilder<> builder{kernel.getContext()};
     auto* const type = FunctionType::get(builder.getVoidTy(), builder.getPtrTy(AMDGPUAS::CONSTANT_ADDRESS), false);
     Function* const entry = Function::Create(type, GlobalValue::InternalLinkage, "entry", kernel.getParent());
     builder.SetInsertPoint(BasicBlock::Create(kernel.getContext(), "", entry));
 
-    DataLayout const& layout = kernel.getDataLayout();
     SmallVector<Value*> arguments;
     std::uint64_t offset = 0;
     for (Argument& parameter : kernel.args()) {
@@ -75,7 +75,7 @@ Function* unpackArguments(Function& kernel) {
         offset =
             alignTo(offset, layout.getValueOrABITypeAlignment(byRef ? parameter.getParamAlign() : MaybeAlign{}, held));
         Value* const place = builder.CreatePtrAdd(entry->getArg(0), builder.getInt64(offset));
-        arguments.push_back(byRef ? place : builder.CreateLoad(held, place));
+        arguments.push_back(byRef ? place : builder.CreateAlignedLoad(held, place, Align{}));
         offset += layout.getTypeAllocSize(held);
     }
     builder.CreateCall(&kernel, arguments);
@@ -84,10 +84,10 @@ Function* unpackArguments(Function& kernel) {
 }
 
 /// Puts a KernelCode in the kernel's place.
-void exportKernel(Function& kernel, unsigned dynamicLdsOffset, bool suspends) {
+void exportKernel(Function& kernel, DataLayout const& layout, unsigned dynamicLdsOffset, bool suspends) {
     IRBuilder<> builder{kernel.getContext()};
     Constant* const code = ConstantStruct::getAnon(
-        {unpackArguments(kernel), builder.getInt32(dynamicLdsOffset), builder.getInt32(suspends ? 1 : 0)});
+        {unpackArguments(kernel, layout), builder.getInt32(dynamicLdsOffset), builder.getInt32(suspends ? 1 : 0)});
     std::string const name = kernel.getName().str();
     kernel.setName(name + ".body");
     kernel.setCallingConv(CallingConv::C);
@@ -98,6 +98,7 @@ void exportKernel(Function& kernel, unsigned dynamicLdsOffset, bool suspends) {
 
 void retarget(Module& module) {
     flatten(module);
+    DataLayout const amdLayout = module.getDataLayout();
     module.setTargetTriple(Triple{sys::getProcessTriple()});
     module.setDataLayout(module.getTargetTriple().computeDataLayout());
     exposeLdsUses(module);
@@ -106,11 +107,12 @@ void retarget(Module& module) {
         if (function->isDeclaration())
             continue;
         dropAssembly(*function);
+        simplifyLaneValues(*function);
         openDeviceMemory(*function);
         unsigned const dynamicLdsOffset = placeLds(*function);
         bool const suspends = Convergence{*function}.lower();
         if (isKernel(*function))
-            exportKernel(*function, dynamicLdsOffset, suspends);
+            exportKernel(*function, amdLayout, dynamicLdsOffset, suspends);
         else if (suspends || dynamicLdsOffset != 0)
             refuse("a function that cannot be inlined works with other lanes", *function);
         function->setAttributes({});
