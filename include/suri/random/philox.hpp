@@ -45,11 +45,15 @@ SURI_FN constexpr PhiloxBlock philox(PhiloxBlock counter, unsigned long long key
 template <Real T>
 SURI_FN constexpr T sineNearZero(T x) {
     constexpr int terms = sizeof(T) == 4 ? 6 : 10; // The next is below the rounding error.
+    // Scaled by the last term's factorial, the coefficients are exact integers, and a term is one fused operation.
     T sum = 1;
+    T coefficient = 1;
     SURI_UNROLL
-    for (int n = 2 * terms; n > 0; n -= 2)
-        sum = 1 - sum * (x * x * (1 / static_cast<T>(n * (n + 1))));
-    return x * sum;
+    for (int n = 2 * terms; n > 0; n -= 2) {
+        coefficient *= static_cast<T>(n * (n + 1));
+        sum = coefficient - (x * x) * sum;
+    }
+    return x * sum * (1 / coefficient);
 }
 
 } // namespace detail

@@ -1,6 +1,0 @@
-_suri_add_example(heat)
-if(SURI_HIP_ON_CPU)
-    _suri_run_example(heat 500 300 20)
-else()
-    _suri_run_example(heat)
-endif()
