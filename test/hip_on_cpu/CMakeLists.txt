@@ -19,7 +19,9 @@ target_compile_features(hip_stand_in PRIVATE cxx_std_20)
 target_compile_definitions(hip_stand_in PRIVATE __HIP_PLATFORM_AMD__)
 target_include_directories(hip_stand_in PRIVATE .)
 target_link_libraries(hip_stand_in PRIVATE Boost::context Threads::Threads ${CMAKE_DL_LIBS})
-set_target_properties(hip_stand_in PROPERTIES CXX_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION ON)
+# A test knows the runtime's frames by the start of this name.
+set_target_properties(hip_stand_in PROPERTIES
+    OUTPUT_NAME amdhip64_stand_in CXX_VISIBILITY_PRESET hidden INTERPROCEDURAL_OPTIMIZATION ON)
 
 # Through a custom target, CMake builds the tool before the objects of all that link the stand-in.
 add_custom_target(retarget_first DEPENDS retarget)
@@ -30,3 +32,21 @@ set_property(TARGET _suri::vendor APPEND PROPERTY INTERFACE_LINK_OPTIONS $<$<LIN
 set(CMAKE_HIP_FLAGS "${CMAKE_HIP_FLAGS} -include \"${CMAKE_CURRENT_SOURCE_DIR}/old_headers.hpp\"" PARENT_SCOPE)
 set(CMAKE_HIP_COMPILER_LAUNCHER "${Python3_EXECUTABLE}" "${CMAKE_CURRENT_SOURCE_DIR}/compile.py"
     "${PROJECT_BINARY_DIR}/bin/retarget" "${llc}" PARENT_SCOPE)
+
+# Small problems for the examples that would take minutes. The matrix has the five bands of Poisson's.
+set(side 40)
+math(EXPR rows "${side} * ${side}")
+math(EXPR entries "3 * ${rows} - 1 - ${side}")
+set(matrix "%%MatrixMarket matrix coordinate real symmetric\n${rows} ${rows} ${entries}\n")
+foreach(row RANGE 1 ${rows})
+    string(APPEND matrix "${row} ${row} 4\n")
+    foreach(step 1 ${side})
+        math(EXPR column "${row} - ${step}")
+        if(column GREATER 0)
+            string(APPEND matrix "${row} ${column} -1\n")
+        endif()
+    endforeach()
+endforeach()
+file(WRITE "${PROJECT_BINARY_DIR}/example/grid.mtx" "${matrix}")
+set(_suri_arguments_of_conjugate_gradient grid.mtx PARENT_SCOPE)
+set(_suri_arguments_of_heat 500 300 20 PARENT_SCOPE)

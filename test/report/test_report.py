@@ -41,10 +41,15 @@ class Reports(unittest.TestCase):
         report = self.report("mixed")
         self.assertEqual((report["format"], report["version"]), ("suri-report", 1))
         self.assertEqual([device["api"] for device in report["devices"]], [DEVICE.split(":")[0]])
-        launches = {kernel["name"]: kernel["launches"] for kernel in report["kernels"]}
+        # A kernel has a row for each set of figures that its instantiations have.
+        launches = {kernel["name"]: 0 for kernel in report["kernels"]}
+        for kernel in report["kernels"]:
+            launches[kernel["name"]] += kernel["launches"]
         self.assertEqual(launches, {"spin": 2, "Idle": 1, "Unused": 0})
         self.assertEqual((report["launches"], report["graphs"]["launches"]), (3, 2))
-        self.assertEqual({kernel["registers"] is None for kernel in report["kernels"]}, {DEVICE.startswith("cpu")})
+        # On AMD an empty kernel has no registers.
+        unknown = {kernel["registers"] is None for kernel in report["kernels"] if kernel["name"] == "spin"}
+        self.assertEqual(unknown, {DEVICE.startswith("cpu")})
 
     def test_a_launch_has_its_shape_and_its_device_time(self):
         report = self.report("mixed")
@@ -53,8 +58,8 @@ class Reports(unittest.TestCase):
         self.assertEqual(shape, [[2, 3], [4, 8], 100])
         self.assertEqual(first["args"]["occupancy"] is None, DEVICE == "cpu")
         self.assertLessEqual(first["ts"] + first["dur"], second["ts"] + 0.001)
-        kernel = report["kernels"][first["args"]["kernel"]]
-        self.assertAlmostEqual(kernel["seconds"] * 1e6, first["dur"] + second["dur"], places=2)
+        seconds = sum(report["kernels"][row]["seconds"] for row in {first["args"]["kernel"], second["args"]["kernel"]})
+        self.assertAlmostEqual(seconds * 1e6, first["dur"] + second["dur"], places=2)
         # The program's own events lie around the report's, and three million dependent steps take over 0.3 ms.
         outer = int(re.search(r"seconds (\d+)", self.result.stdout)[1]) / 1e3
         self.assertTrue(300 < second["dur"] <= outer + 1, (second["dur"], outer))

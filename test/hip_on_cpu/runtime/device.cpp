@@ -4,6 +4,8 @@
 
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
+#include <string_view>
 #include <utility>
 
 using namespace hip_on_cpu;
@@ -13,7 +15,11 @@ hipError_t hipRuntimeGetVersion(int* runtimeVersion) {
 }
 
 hipError_t hipGetDeviceCount(int* count) {
-    return call([&] { *count = deviceCount; });
+    char const* const visible = std::getenv("HIP_VISIBLE_DEVICES");
+    return call([&] {
+        require(visible == nullptr || std::string_view{visible} != "-1", hipErrorNoDevice);
+        *count = deviceCount;
+    });
 }
 
 hipError_t hipGetDevice(int* deviceId) {
@@ -68,6 +74,7 @@ char const* hipGetErrorName(hipError_t hip_error) { // NOLINT(readability-identi
         NAME(hipErrorOutOfMemory);
         NAME(hipErrorInvalidConfiguration);
         NAME(hipErrorInvalidDeviceFunction);
+        NAME(hipErrorNoDevice);
         NAME(hipErrorInvalidDevice);
         NAME(hipErrorInvalidHandle);
         NAME(hipErrorIllegalState);

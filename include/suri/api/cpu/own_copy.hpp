@@ -39,6 +39,8 @@ SURI_DETAIL_INLINE bool mayHaveMutableMember() {
     }
 }
 
+// NOLINTBEGIN(bugprone-return-const-ref-from-parameter): `shared` is the launch's, and never a temporary.
+
 /// One thread's view of a parameter.
 template <class T>
 struct OwnCopy {
@@ -58,5 +60,7 @@ struct OwnCopy<T> {
 
     Storage<T> room;
 };
+
+// NOLINTEND(bugprone-return-const-ref-from-parameter)
 
 } // namespace suri::detail
