@@ -48,7 +48,7 @@ have_package() {
     hipcc | libamdhip64-dev | rocm-device-libs) have_own_rocm || have_deb "$1" ;;
     nodejs) have node ;;
     llvm-19) have llc-19 ;;
-    clang-tools-19) have clang-offload-bundler-19 ;;
+    clang-tools-*) have "clang-offload-bundler-${1##*-}" ;;
     openmpi-bin) have mpiexec ;;
     lib* | *-dev | *-headers | *-icd | *-libopencl1 | wasi-libc) have_deb "$1" ;;
     *) have "$1" ;;

@@ -6,7 +6,7 @@
 #include "support/mock_gpu.hpp"
 
 #include <suri/api/vendor.hpp>
-#include <suri/runtime/memory/memory_cache.hpp>
+#include <suri/runtime/memory/block_cache.hpp>
 
 #include <cstring>
 #include <tuple>
@@ -305,7 +305,7 @@ inline Device<Mock> newCachingMockDevice(Index memoryBytes = Index{1} << 30) {
 
 inline void trimCaches(Device<Mock> const& device) {
     for (detail::Memory const kind : {detail::Memory::device, detail::Memory::pinned})
-        if (auto* const cache = detail::MemoryCache::of(*detail::Access::stateOf(device), kind))
+        if (auto* const cache = detail::BlockCache::of(*detail::Access::stateOf(device), kind))
             cache->trim();
 }
 

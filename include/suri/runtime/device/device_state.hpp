@@ -7,7 +7,7 @@
 
 namespace suri::detail {
 
-class MemoryCache;
+class BlockCache;
 
 /// One for each device, for the life of the process.
 class DeviceState {
@@ -23,9 +23,9 @@ public:
     std::atomic<int> orphanedErrors{0};            ///< That no wait has thrown, and whose queues have gone.
     mutable std::atomic<bool> faultIsKnown{false}; ///< Whether the user has been told of the vendor's lasting fault.
 
-    // Made by `MemoryCache::of`.
-    std::atomic<MemoryCache*> deviceCache{nullptr};
-    std::atomic<MemoryCache*> pinnedCache{nullptr};
+    // Made by `BlockCache::of`.
+    std::atomic<BlockCache*> deviceCache{nullptr};
+    std::atomic<BlockCache*> pinnedCache{nullptr};
 
     void noteThrown(Error const& error) const {
         if (error.kind() == ErrorKind::kernelFault)

@@ -2,11 +2,11 @@
 //
 // Nearly always only the allocating queue has used it, and then it is freed in that queue's order at no cost.
 // Otherwise an event goes into each queue that used it, and the memory is freed once all have passed.
-// Where the vendor has no pool, a `MemoryCache` takes its place.
+// Where the vendor has no pool, a `BlockCache` takes its place.
 #pragma once
 
 #include <suri/runtime/memory/allocation_map.hpp>
-#include <suri/runtime/memory/memory_cache.hpp>
+#include <suri/runtime/memory/block_cache.hpp>
 #include <suri/runtime/queue/stream_uses.hpp>
 
 namespace suri::detail {
@@ -101,7 +101,7 @@ private:
             fail(bytes, Error{ErrorKind::outOfMemory, "out of memory."});
         Handle pool = kind == Memory::device ? device.pool() : nullptr;
         pooled_ = pool != nullptr;
-        cache_ = pooled_ ? nullptr : MemoryCache::of(device, kind);
+        cache_ = pooled_ ? nullptr : BlockCache::of(device, kind);
         blockBytes_ = cache_ != nullptr ? cache_->blockSizeFor(bytes) : 0;
         Problem problem = blockBytes_ > 0 ? takeBlock() : tryToAllocate(pool, bytes);
         if (problem && problem->kind() == ErrorKind::outOfMemory) {
@@ -120,7 +120,7 @@ private:
     }
 
     Problem takeBlock() {
-        MemoryCache::Block const block = cache_->take(blockBytes_, *owner_);
+        BlockCache::Block const block = cache_->take(blockBytes_, *owner_);
         data_ = block.data;
         ready_ = block.end;
         return data_ != nullptr ? Problem{} : tryToAllocate(nullptr, blockBytes_);
@@ -139,7 +139,7 @@ private:
         if (pooled_)
             device.check(device.api.trimPool(pool), "trim the memory pool");
         for (Memory const cached : {Memory::device, Memory::pinned})
-            if (MemoryCache* const cache = MemoryCache::of(device, cached))
+            if (BlockCache* const cache = BlockCache::of(device, cached))
                 cache->trim();
     }
 
@@ -188,7 +188,7 @@ private:
     }
 
     Ref<Stream> const owner_;
-    MemoryCache* cache_ = nullptr;
+    BlockCache* cache_ = nullptr;
     Index blockBytes_ = 0; ///< 0 unless the memory goes back to the cache.
     bool pooled_ = false;
     Index zeroBytes_ = 0;

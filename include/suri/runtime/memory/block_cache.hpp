@@ -7,7 +7,7 @@
 namespace suri::detail {
 
 /// One for each device and kind of memory, for the life of the process.
-class MemoryCache {
+class BlockCache {
 public:
     struct Block {
         void* data = nullptr;
@@ -17,12 +17,12 @@ public:
     };
 
     /// Null where nothing is cached. Managed memory is not, since it would keep the advice that its last user gave.
-    static MemoryCache* of(DeviceState& device, Memory kind) {
+    static BlockCache* of(DeviceState& device, Memory kind) {
         if (!device.properties.traits.freeWaitsForDevice || kind == Memory::managed)
             return nullptr;
-        std::atomic<MemoryCache*>& place = kind == Memory::pinned ? device.pinnedCache : device.deviceCache;
-        if (MemoryCache* known = place; known == nullptr) {
-            auto* const made = new MemoryCache{device, kind};
+        std::atomic<BlockCache*>& place = kind == Memory::pinned ? device.pinnedCache : device.deviceCache;
+        if (BlockCache* known = place; known == nullptr) {
+            auto* const made = new BlockCache{device, kind};
             if (!place.compare_exchange_strong(known, made))
                 delete made;
         }
@@ -105,7 +105,7 @@ private:
     static constexpr std::size_t maxBlocks = 4096;
     static constexpr Index maxPinnedBytes = Index{256} << 20;
 
-    MemoryCache(DeviceState& device, Memory kind)
+    BlockCache(DeviceState& device, Memory kind)
         : device_{device}, kind_{kind},
           maxBytes_{kind == Memory::pinned ? maxPinnedBytes : device.properties.memoryBytes / 4} {}
 
