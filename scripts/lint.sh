@@ -48,8 +48,8 @@ check_tidy_of_stand_in() {
     can_run_hip_on_cpu || return 0
     install_packages "${hip_packages[@]:?}" "${hip_on_cpu_packages[@]:?}" || return
     find_files 'test/hip_on_cpu/*.cpp'
-    "$clang_tidy" --quiet "${files[@]}" -- -std=c++20 -D__HIP_PLATFORM_AMD__ -Itest/hip_on_cpu \
-        -isystem /usr/lib/llvm-22/include -fno-caret-diagnostics
+    printf '%s\n' "${files[@]}" | xargs -d '\n' -P "${jobs:?}" -I FILE "$clang_tidy" --quiet FILE -- -std=c++20 \
+        -D__HIP_PLATFORM_AMD__ -Itest/hip_on_cpu -isystem /usr/lib/llvm-22/include -fno-caret-diagnostics
 }
 
 check_shell() {

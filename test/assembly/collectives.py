@@ -37,7 +37,10 @@ def check(architecture):
         ours, theirs = pair["BySuri"], pair["byRocprim"]
         within = ours[0] <= theirs[0] and ours[1] <= theirs[1]
         good &= within
-        print(f"{architecture:8} {collective:10} {element:6} {ours[0]:4} {theirs[0]:4} {ours[1]:4} {theirs[1]:4}", "" if within else "MORE")
+        print(
+            f"{architecture:8} {collective:10} {element:6} {ours[0]:4} {theirs[0]:4} {ours[1]:4} {theirs[1]:4}",
+            "" if within else "MORE",
+        )
     return good
 
 

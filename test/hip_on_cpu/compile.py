@@ -78,7 +78,9 @@ def main() -> None:
     run(*hip, "--cuda-host-only", *embed, "-MD", "-MT", target, "-MF", dependencies, "-o", str(output))
     # The host's pass may not read every header that a device's does, but Suri's are the same in all.
     rules = Path(dependencies).read_text().rstrip()
-    Path(dependencies).write_text(" ".join([rules, *(path.replace(" ", "\\ ") for path in (retarget, __file__))]) + "\n")
+    Path(dependencies).write_text(
+        " ".join([rules, *(path.replace(" ", "\\ ") for path in (retarget, __file__))]) + "\n"
+    )
 
 
 if __name__ == "__main__":
