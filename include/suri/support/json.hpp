@@ -26,8 +26,8 @@ public:
     Json(std::string const& string) : Json{std::string_view{string}} {}
     [[gnu::noinline]] Json(char const* string) : Json{std::string_view{string}} {}
 
-    template <OneOf<bool> Bool>
-    [[gnu::noinline]] Json(Bool flag) : text_{flag ? "true" : "false"} {}
+    template <OneOf<bool> T>
+    [[gnu::noinline]] Json(T flag) : text_{flag ? "true" : "false"} {}
 
     [[gnu::noinline]] Json(Index number) : text_{join({number})} {}
     Json(int number) : Json{Index{number}} {}
