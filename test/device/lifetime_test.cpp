@@ -89,7 +89,7 @@ TEST_CASE("a GPU refuses an array, and a simulated one any pointer to host memor
     };
 
     auto pinned = allocPinned<Pair>(queue, 1);
-    queue.launch(over(1), SetFirst{}, pinned.data()->numbers);
+    queue.launch(WorkDiv{1, 1}, SetFirst{}, pinned.data()->numbers);
     queue.wait();
     CHECK(pinned.data()->numbers[0] == 1);
 }
