@@ -8,7 +8,6 @@
 #include <cmath>
 #include <cstdio>
 #include <exception>
-#include <string_view>
 
 namespace bench {
 namespace {
@@ -16,6 +15,7 @@ namespace {
 constexpr int rounds = 31;
 
 bool small = false;
+unsigned givenSeed = 1;
 
 /// They run once the arguments have been read, since a row's name has its size.
 std::vector<void (*)()>& rowAdders() {
@@ -61,9 +61,13 @@ bool isSmall() {
     return small;
 }
 
+unsigned seed() {
+    return givenSeed;
+}
+
 void addRow(std::string const& name, Goal goal, std::function<std::vector<Variant>()> makeVariants) {
     auto const body = [goal, make = std::move(makeVariants)](benchmark::State& state) {
-        state.SetLabel(std::string{goal.measure} + " " + std::to_string(goal.bound));
+        state.SetLabel(std::string{goal.measure} + " " + std::to_string(goal.bound) + " " + std::to_string(goal.meanBound) + " " + goal.suite);
         try {
             measure(state, make());
         } catch (LeftOut const& reason) {
@@ -90,9 +94,15 @@ bool near(double value, double expected, double tolerance) {
 
 int main(int argc, char** argv) try {
     benchmark::Initialize(&argc, argv);
-    bench::small = argc == 2 && std::string_view{argv[1]} == "--small";
-    if (!bench::small && benchmark::ReportUnrecognizedArguments(argc, argv))
-        return 2;
+    for (int i = 1; i < argc; ++i) {
+        std::string const argument = argv[i];
+        if (argument == "--small")
+            bench::small = true;
+        else if (argument.starts_with("--seed="))
+            bench::givenSeed = static_cast<unsigned>(std::stoul(argument.substr(argument.find('=') + 1)));
+        else
+            throw std::invalid_argument{"unknown argument " + argument};
+    }
     for (auto const add : bench::rowAdders())
         add();
     benchmark::AddCustomContext("hardware", bench::hardware() + bench::sized("", ", at small sizes"));

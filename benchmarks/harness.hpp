@@ -15,6 +15,8 @@ namespace bench {
 struct Goal {
     char const* measure;
     double bound;
+    char const* suite = ""; ///< The report also gives the worst of the rows that share one, and their geometric mean.
+    double meanBound = 0;
 };
 
 constexpr Goal timeAtMost(double ratio) {
@@ -47,6 +49,9 @@ struct LeftOut : std::runtime_error {
 
 /// Whether the program was given `--small`: one round, and the GPU's rows at sizes that only check the results.
 bool isSmall();
+
+/// What `--seed=N` gave, or 1. The ragged extents are drawn from it.
+unsigned seed();
 
 template <class T>
 T sized(T full, T small) {

@@ -24,10 +24,11 @@ class Outcome:
     def add(self, entry: dict[str, Any]) -> None:
         name = row_name(entry["name"])
         if not entry.get("error_occurred"):
-            measure, bound = entry["label"].split()
+            measure, bound, mean_bound, suite = entry["label"].split(" ", 3)
             seconds = {key.removeprefix("by "): value for key, value in entry.items() if key.startswith("by ")}
             strongest = min((variant for variant in seconds if variant != "suri"), key=lambda variant: seconds[variant])
-            self.rows.append(Row(name, seconds["suri"], seconds[strongest], strongest, measure, float(bound)))
+            figures = (seconds["suri"], seconds[strongest])
+            self.rows.append(Row(name, *figures, strongest, measure, float(bound), suite, float(mean_bound)))
             self.seconds[name] = seconds
         elif entry["error_message"].startswith(LEFT_OUT):
             self.remarks.append(f"{name}: {entry['error_message'].removeprefix(LEFT_OUT)}")

@@ -8,7 +8,7 @@ from pathlib import Path
 import compilers
 import program
 from chart import chart
-from results import Row, table
+from results import Row, suite_table, table
 
 PARTS = ("gpu", "cpu", "compilers")
 
@@ -18,10 +18,12 @@ def run_program(path: Path, arguments: argparse.Namespace) -> bool:
     if not path.exists():
         print(f"Left out: {path.name} was not built.\n")
         return True
-    command = [str(path), "--small"] if arguments.small else [str(path)]
+    command = [str(path.absolute()), f"--seed={arguments.seed}", *(["--small"] if arguments.small else [])]
     outcome = program.run(command, path.name, arguments.filter, arguments.row_limit)
     if outcome.rows:
         print(f"{outcome.hardware}\n\n{table(outcome.rows)}\n")
+        if suites := suite_table(outcome.rows):
+            print(f"{suites}\n")
         if arguments.charts is not None:
             (arguments.charts / f"{path.name}.svg").write_text(chart(outcome.rows, outcome.hardware))
     for name, seconds in outcome.seconds.items() if arguments.verbose else []:
@@ -52,6 +54,7 @@ def main() -> int:
     parser.add_argument("--filter", default=".", help="a regular expression for the rows of the programs")
     parser.add_argument("--verbose", action="store_true", help="also print every baseline's time")
     parser.add_argument("--charts", type=Path, help="write a chart of each program into this folder")
+    parser.add_argument("--seed", type=int, default=1, help="draw other ragged extents")
     parser.add_argument("--small", action="store_true", help="one round, and the GPU's rows at small sizes: a check")
     parser.add_argument("--row-limit", type=float, metavar="SECONDS", help="run each row alone, for at most so long")
     arguments = parser.parse_args()

@@ -48,6 +48,38 @@ inline std::function<double()> deviceTimer(int repeats, std::function<void()> jo
     };
 }
 
+using GraphExec = std::shared_ptr<std::remove_pointer_t<VENDOR(GraphExec_t)>>;
+
+/// What `job` queues on the stream, by Suri or not.
+inline GraphExec captureGraph(std::function<void()> const& job) {
+    checkStatus(VENDOR(StreamBeginCapture)(stream(), VENDOR(StreamCaptureModeThreadLocal)));
+    job();
+    VENDOR(Graph_t) graph = nullptr;
+    checkStatus(VENDOR(StreamEndCapture)(stream(), &graph));
+    VENDOR(GraphExec_t) executable = nullptr;
+    checkStatus(VENDOR(GraphInstantiateWithFlags)(&executable, graph, 0));
+    checkStatus(VENDOR(GraphDestroy)(graph));
+    return {executable, [](auto* spent) { static_cast<void>(VENDOR(GraphExecDestroy)(spent)); }};
+}
+
+/// As `deviceTimer`, with the repeats in a graph, so that the host's time to launch them is out of the figure.
+inline std::function<double()> graphTimer(int repeats, std::function<void()> const& job) {
+    int const count = sized(repeats, 1);
+    job(); // Loads the kernels.
+    GraphExec const graph = captureGraph([count, &job] {
+        for (int i = 0; i < count; ++i)
+            job();
+    });
+    return [count, timer = deviceTimer(1, [graph] { checkStatus(VENDOR(GraphLaunch)(graph.get(), stream())); })] {
+        return timer() / count;
+    };
+}
+
+/// Enough that the start of a graph hardly counts.
+inline int repeatsFor(suri::Index items) {
+    return static_cast<int>(suri::clamp(200'000'000 / items, 3, 100));
+}
+
 /// A variant that is timed on the device. `check` is given the job to run.
 template <class Check>
 Variant onDevice(std::string name, int repeats, std::function<void()> const& job, Check check) {

@@ -102,23 +102,16 @@ void launchStep(void (*kernel)(float const*, float*), dim3 blocks, dim3 threads,
 
 #endif
 
-using GraphExec = std::shared_ptr<std::remove_pointer_t<VENDOR(GraphExec_t)>>;
-
 template <int rows, Overlap overlap, class D>
 GraphExec captureSteps(D& data, dim3 threads) {
     static_assert(D::height % rows == 0 && D::steps % 2 == 0);
     dim3 const blocks{blocksFor(D::width / 4, threads.x), blocksFor(D::height / rows, threads.y)};
 
-    checkStatus(VENDOR(StreamBeginCapture)(stream(), VENDOR(StreamCaptureModeThreadLocal)));
-    for (int i = 0; i < D::steps; ++i)
-        launchStep<overlap>(step<D::height, D::pitch, rows, overlap>, blocks, threads, data.plate(i % 2).data(),
-                            data.plate(1 - i % 2).data());
-    VENDOR(Graph_t) graph = nullptr;
-    checkStatus(VENDOR(StreamEndCapture)(stream(), &graph));
-    VENDOR(GraphExec_t) executable = nullptr;
-    checkStatus(VENDOR(GraphInstantiateWithFlags)(&executable, graph, 0));
-    checkStatus(VENDOR(GraphDestroy)(graph));
-    return {executable, [](auto* spent) { static_cast<void>(VENDOR(GraphExecDestroy)(spent)); }};
+    return captureGraph([&] {
+        for (int i = 0; i < D::steps; ++i)
+            launchStep<overlap>(step<D::height, D::pitch, rows, overlap>, blocks, threads, data.plate(i % 2).data(),
+                                data.plate(1 - i % 2).data());
+    });
 }
 
 template <int rows, Overlap overlap, class D>

@@ -61,10 +61,10 @@ rows=("Reduce, 2^16/iterations:31" "grid.sync()/iterations:31" "heat/iterations:
 [[ $1 != --benchmark_list_tests ]] || { printf '%s\n' "${rows[@]}" && exit 0; }
 row=$(printf '%s\n' "${rows[@]}" | grep -E "${2#*=}")
 case $row in
-Reduce*) fields='"label": "speed 1.5", "by suri": 2e-6, "by rocPRIM": 5e-6' ;;
+Reduce*) fields='"label": "speed 1.5 0 ", "by suri": 2e-6, "by rocPRIM": 5e-6' ;;
 grid*) fields='"error_occurred": true, "error_message": "left out: no cooperative launch"' ;;&
 grid*) [[ $CASE != broken ]] || exit 134 ;;
-heat*) fields='"label": "speed 2.5", "by suri": 1e-3, "by graph": 3e-3' ;;
+heat*) fields='"label": "speed 2.5 0 ", "by suri": 1e-3, "by graph": 3e-3' ;;
 esac
 echo "{\"context\": {\"hardware\": \"a mock\"}, \"benchmarks\": [{\"name\": \"$row\", $fields}]}"
 END

@@ -56,6 +56,8 @@
 #define SURI_DETAIL_INLINE inline __attribute__((always_inline))
 #endif
 
+#define SURI_DETAIL_LIKELY(condition) __builtin_expect(static_cast<long>(condition), 1)
+
 #if defined(__SANITIZE_THREAD__)
 #define SURI_DETAIL_TSAN
 #elif defined(__has_feature)
@@ -124,6 +126,24 @@
 #define SURI_DETAIL_PRAGMA(text) _Pragma(#text)
 #define SURI_UNROLL _Pragma("unroll")
 #define SURI_UNROLL_BY(count) SURI_DETAIL_PRAGMA(unroll count)
+#endif
+
+// Stands before a loop over axes. At -O2 g++ would leave one of three rounds as it is, and keep its Vecs in memory.
+#if defined(SURI_DETAIL_HOST_PASS) && !defined(__clang__)
+#define SURI_DETAIL_UNROLL_AXES _Pragma("GCC unroll 8")
+#if defined(SURI_DETAIL_NVIDIA_COMPILER)
+#pragma nv_diag_suppress 1675 // nvcc does not know the pragma, and hands it on.
+#endif
+#else
+#define SURI_DETAIL_UNROLL_AXES
+#endif
+
+// g++ takes a loop with two ways back for two loops only if the ways differ in all that the loop changes, and memory
+// counts as one such thing. This changes it on the outer way, without an instruction.
+#if defined(SURI_DETAIL_HOST_PASS) && !defined(__clang__)
+#define SURI_DETAIL_END_INNER_LOOP asm volatile("" : : : "memory")
+#else
+#define SURI_DETAIL_END_INNER_LOOP static_cast<void>(0)
 #endif
 
 // Keep what is computed from an integer variable where it stands; the second is for one that all lanes share. AMD's

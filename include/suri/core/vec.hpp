@@ -55,6 +55,7 @@ public:
     /// `value` on every axis.
     SURI_FN static constexpr Vec all(Index value) {
         Vec result;
+        SURI_DETAIL_UNROLL_AXES
         for (int axis = 0; axis < N; ++axis)
             result[axis] = value;
         return result;
@@ -65,6 +66,7 @@ public:
 
     SURI_FN constexpr Index product() const {
         Index result = 1;
+        SURI_DETAIL_UNROLL_AXES
         for (int axis = 0; axis < N; ++axis)
             result *= (*this)[axis];
         return result;
@@ -79,6 +81,7 @@ public:
     }
 
     SURI_FN friend constexpr bool operator==(Vec const& a, Vec const& b) {
+        SURI_DETAIL_UNROLL_AXES
         for (int axis = 0; axis < N; ++axis)
             if (a[axis] != b[axis])
                 return false;
@@ -99,6 +102,7 @@ SURI_DETAIL_GUIDE Vec(Values...) -> Vec<static_cast<int>(sizeof...(Values))>;
 #define SURI_DETAIL_VEC_OPERATOR(op)                                                                                   \
     template <int N>                                                                                                   \
     SURI_FN constexpr Vec<N> operator op(Vec<N> a, Vec<N> const& b) {                                                  \
+        SURI_DETAIL_UNROLL_AXES \
         for (int axis = 0; axis < N; ++axis)                                                                           \
             a[axis] = a[axis] op b[axis];                                                                              \
         return a;                                                                                                      \
@@ -132,6 +136,7 @@ SURI_FN constexpr Vec<N> operator-(Vec<N> const& a) {
 /// `a / b` rounded up on each axis: how many tiles of extent `b` cover `a`.
 template <int N>
 SURI_FN constexpr Vec<N> ceilDiv(Vec<N> a, detail::TypeIdentity<Vec<N>> const& b) {
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 0; axis < N; ++axis)
         a[axis] = suri::ceilDiv(a[axis], b[axis]);
     return a;
@@ -162,6 +167,7 @@ inline constexpr int rankOf<Vec<N>> = N;
 template <int N>
 SURI_FN constexpr Index linearize(Vec<N> const& index, Vec<N> const& extent) {
     Index result = index[0];
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 1; axis < N; ++axis)
         result = result * extent[axis] + index[axis];
     return result;
@@ -171,6 +177,7 @@ SURI_FN constexpr Index linearize(Vec<N> const& index, Vec<N> const& extent) {
 template <int N, Integer Position>
 SURI_FN constexpr Vec<N> delinearize(Position position, Vec<N> const& extent) {
     Vec<N> result;
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = N - 1; axis > 0; --axis) {
         result[axis] = static_cast<Index>(position % static_cast<Position>(extent[axis]));
         position /= static_cast<Position>(extent[axis]);
@@ -183,6 +190,7 @@ SURI_FN constexpr Vec<N> delinearize(Position position, Vec<N> const& extent) {
 template <int M, int N>
 SURI_FN constexpr Vec<M> leadingAxes(Vec<N> const& vec) {
     Vec<M> result;
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 0; axis < M; ++axis)
         result[axis] = vec[axis];
     return result;
@@ -192,6 +200,7 @@ SURI_FN constexpr Vec<M> leadingAxes(Vec<N> const& vec) {
 template <int M, int N>
 SURI_FN constexpr Vec<M> trailingAxes(Vec<N> const& vec) {
     Vec<M> result;
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 0; axis < M; ++axis)
         result[axis] = vec[N - M + axis];
     return result;
@@ -201,6 +210,7 @@ SURI_FN constexpr Vec<M> trailingAxes(Vec<N> const& vec) {
 template <int M, int N>
 SURI_FN constexpr Vec<M> reshape(Vec<N> const& extent) {
     Vec<M> result = Vec<M>::all(1);
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 0; axis < N; ++axis)
         result[axis + M - N > 0 ? axis + M - N : 0] *= extent[axis];
     return result;

@@ -52,6 +52,7 @@ public:
 template <int N>
 SURI_FN constexpr Vec<N> denseStrides(Vec<N> const& extent) {
     Vec<N> result = Vec<N>::all(1);
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = N - 2; axis >= 0; --axis)
         result[axis] = result[axis + 1] * extent[axis + 1];
     return result;
@@ -59,6 +60,7 @@ SURI_FN constexpr Vec<N> denseStrides(Vec<N> const& extent) {
 
 template <int N>
 SURI_FN constexpr bool liesWithin(Vec<N> const& offset, Vec<N> const& extent, Vec<N> const& whole) {
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 0; axis < N; ++axis)
         if (offset[axis] < 0 || extent[axis] < 0 || extent[axis] > whole[axis] ||
             offset[axis] > whole[axis] - extent[axis])
@@ -123,6 +125,7 @@ public:
     /// How many elements apart neighbours are, on each axis.
     SURI_FN constexpr Vec<N> strides() const {
         Vec<N> result;
+        SURI_DETAIL_UNROLL_AXES
         for (int axis = 0; axis < N; ++axis)
             result[axis] = this->strideOf(axis);
         return result;
@@ -131,6 +134,7 @@ public:
     SURI_FN constexpr bool contains(Vec<N> const& index) const {
         // Without branches, so that a GPU predicates what depends on it. A negative index is large when unsigned.
         bool result = true;
+        SURI_DETAIL_UNROLL_AXES
         for (int axis = 0; axis < N; ++axis)
             result &= static_cast<unsigned long>(index[axis]) < static_cast<unsigned long>(extent_[axis]);
         return result;
@@ -184,6 +188,7 @@ private:
 
     SURI_FN constexpr Index offsetOf(Vec<N> const& index) const {
         Index result = 0;
+        SURI_DETAIL_UNROLL_AXES
         for (int axis = 0; axis < N; ++axis)
             result += index[axis] * this->strideOf(axis);
         return result;

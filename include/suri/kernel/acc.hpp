@@ -72,7 +72,11 @@ public:
     /// This thread's share of the indices of `extent`: the same on every call with that extent.
     template <Extent TExtent>
     SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
-        return this->share(extent, Membership<N>{thread(), threads(), rank(), size()});
+        Membership<N> const group{thread(), threads(), rank(), size()};
+        if constexpr (requires { requires Thread::hasRuns; })
+            return detail::shareOut(extent, group, [this](auto const&... axes) { return thread_.nestOfRuns(axes...); });
+        else
+            return this->share(extent, group);
     }
 
     /// This block's share of the indices of `extent`. All its threads get the same, so the loop may hold barriers.

@@ -4,81 +4,42 @@
 // slowest axes of whichever has more are merged first.
 #pragma once
 
-#include <suri/kernel/walk.hpp>
+#include <suri/kernel/nest.hpp>
 
 namespace suri::detail {
-
-/// One walk for each of N axes. The last axis moves fastest.
-template <class Walk, int N>
-class NdIterator {
-public:
-    template <class MakeWalk>
-    SURI_FN SURI_DETAIL_INLINE explicit NdIterator(MakeWalk const& walkOf) : outer_{walkOf}, last_{walkOf(N - 1)} {}
-
-    SURI_FN SURI_DETAIL_INLINE bool more() const { return outer_.more() && last_.more(); }
-
-    SURI_FN SURI_DETAIL_INLINE void advance() {
-        last_.advance();
-        if (!last_.more()) {
-            last_.restart();
-            outer_.advance();
-        }
-    }
-
-    /// Writes the current indices to the N axes of `index` that end at `lastAxis`.
-    template <int rank>
-    SURI_FN SURI_DETAIL_INLINE void read(Vec<rank>& index, int lastAxis) const {
-        outer_.read(index, lastAxis - 1);
-        index[lastAxis] = last_.index();
-    }
-
-private:
-    NdIterator<Walk, N - 1> outer_;
-    Walk last_;
-};
-
-template <class Walk>
-class NdIterator<Walk, 1> : public Walk {
-public:
-    template <class MakeWalk>
-    SURI_FN SURI_DETAIL_INLINE explicit NdIterator(MakeWalk const& walkOf) : Walk{walkOf(0)} {}
-
-    template <int rank>
-    SURI_FN SURI_DETAIL_INLINE void read(Vec<rank>& index, int lastAxis) const {
-        index[lastAxis] = this->index();
-    }
-};
 
 struct RangeEnd {};
 
 /// Yields an Index where `TExtent` is a number, and a Vec where it is a Vec.
-template <Extent TExtent, class Walk, int walkedRank>
+template <Extent TExtent, class Nest, int walkedRank>
 class IndexRange {
     static constexpr int rank = rankOf<TExtent>;
     static constexpr int mergedAxes = rank - walkedRank + 1;
+    using Item = Conditional<isVec<TExtent>, Vec<rank>, Index>;
 
 public:
-    template <class MakeWalk>
-    SURI_FN SURI_DETAIL_INLINE IndexRange(Vec<rank> const& extent, MakeWalk const& walkOf)
-        : extent_{extent}, iterator_{walkOf} {}
+    SURI_FN SURI_DETAIL_INLINE IndexRange(Vec<rank> const& extent, Nest const& nest) : extent_{extent}, nest_{nest} {}
 
     SURI_FN SURI_DETAIL_INLINE IndexRange begin() const { return *this; }
     SURI_FN SURI_DETAIL_INLINE RangeEnd end() const { return {}; }
-    SURI_FN SURI_DETAIL_INLINE bool operator!=(RangeEnd) const { return iterator_.more(); }
-    SURI_FN SURI_DETAIL_INLINE void operator++() { iterator_.advance(); }
+    SURI_FN SURI_DETAIL_INLINE bool operator!=(RangeEnd) const { return nest_.more(); }
+    SURI_FN SURI_DETAIL_INLINE void operator++() { nest_.advance(); }
 
-    SURI_FN SURI_DETAIL_INLINE Conditional<isVec<TExtent>, Vec<rank>, Index> operator*() const {
+    SURI_FN SURI_DETAIL_INLINE Item operator*() const {
         Vec<rank> index;
-        iterator_.read(index, rank - 1);
-        auto const leading = detail::delinearize(index[mergedAxes - 1], detail::leadingAxes<mergedAxes>(extent_));
-        for (int axis = 0; axis < mergedAxes; ++axis)
-            index[axis] = leading[axis];
+        nest_.read(index, rank - 1);
+        if constexpr (!requires { requires Nest::partsMergedAxes; }) {
+            auto const leading = detail::delinearize(index[mergedAxes - 1], detail::leadingAxes<mergedAxes>(extent_));
+            SURI_DETAIL_UNROLL_AXES
+            for (int axis = 0; axis < mergedAxes; ++axis)
+                index[axis] = leading[axis];
+        }
         return index;
     }
 
 private:
     Vec<rank> extent_;
-    NdIterator<Walk, walkedRank> iterator_;
+    Nest nest_;
 };
 
 /// A member's place in its group: per axis, and as one number.
@@ -90,9 +51,9 @@ struct Membership {
     Index size;
 };
 
-/// `walk(extent, member, members)` makes the walk of one axis.
-template <Extent TExtent, int N, class MakeWalk>
-SURI_FN SURI_DETAIL_INLINE auto shareOut(TExtent const& given, Membership<N> const& group, MakeWalk const& walk) {
+/// `makeNest(shares, extent)` gives the nest of the axes that are walked.
+template <Extent TExtent, int N, class MakeNest>
+SURI_FN SURI_DETAIL_INLINE auto shareOut(TExtent const& given, Membership<N> const& group, MakeNest const& makeNest) {
     constexpr int rank = rankOf<TExtent>;
     constexpr int walkedRank = rank < N ? rank : N;
 
@@ -113,10 +74,8 @@ SURI_FN SURI_DETAIL_INLINE auto shareOut(TExtent const& given, Membership<N> con
         member[0] =
             detail::linearize(detail::leadingAxes<merged>(group.member), detail::leadingAxes<merged>(group.members));
     }
-    auto const walkOf = [&walk, &walked, &member, &members](int axis) {
-        return walk(walked[axis], member[axis], members[axis]);
-    };
-    return IndexRange<TExtent, decltype(walkOf(0)), walkedRank>{extent, walkOf};
+    auto const nest = makeNest(Shares<walkedRank>{walked, member, members}, extent);
+    return IndexRange<TExtent, RemoveCvref<decltype(nest)>, walkedRank>{extent, nest};
 }
 
 } // namespace suri::detail

@@ -96,9 +96,8 @@ protected:
 
     template <Extent TExtent, int N>
     SURI_FN SURI_DETAIL_INLINE auto share(TExtent const& extent, Membership<N> const& group) const {
-        return detail::shareOut(extent, group, [this](Index length, Index member, Index members) {
-            return thread_.template walk<level>(length, member, members);
-        });
+        return detail::shareOut(extent, group,
+                                [this](auto const& shares, auto const&) { return thread_.template nest<level>(shares); });
     }
 
     Thread const& thread_;

@@ -54,6 +54,7 @@ SURI_FN constexpr auto max(A a, B b) {
 /// The smaller value on each axis.
 template <int N>
 SURI_FN constexpr Vec<N> min(Vec<N> a, Vec<N> b) {
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 0; axis < N; ++axis)
         a[axis] = suri::min(a[axis], b[axis]);
     return a;
@@ -62,6 +63,7 @@ SURI_FN constexpr Vec<N> min(Vec<N> a, Vec<N> b) {
 /// The larger value on each axis.
 template <int N>
 SURI_FN constexpr Vec<N> max(Vec<N> a, Vec<N> b) {
+    SURI_DETAIL_UNROLL_AXES
     for (int axis = 0; axis < N; ++axis)
         a[axis] = suri::max(a[axis], b[axis]);
     return a;

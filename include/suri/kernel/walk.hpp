@@ -65,24 +65,34 @@ class CountedWalk {
 public:
     SURI_FN SURI_DETAIL_INLINE CountedWalk(Index extent, Index member, Index members, bool contiguous)
         : first_{member}, step_{contiguous ? 1 : members}, count_{member < extent ? 1 : 0} {
-        if (extent <= members)
-            return;
-        Index const longer = extent % members;
-        count_ = extent / members + (member < longer ? 1 : 0);
-        if (contiguous)
-            first_ = member * (extent / members) + suri::min(member, longer);
+        if (extent > members) {
+            Index const longer = extent % members;
+            count_ = extent / members + (member < longer ? 1 : 0);
+            if (contiguous)
+                first_ = member * (extent / members) + suri::min(member, longer);
+        }
+        restart();
     }
 
-    SURI_FN SURI_DETAIL_INLINE bool more() const { return done_ < count_; }
-    SURI_FN SURI_DETAIL_INLINE Index index() const { return first_ + done_ * step_; }
-    SURI_FN SURI_DETAIL_INLINE void advance() { ++done_; }
-    SURI_FN SURI_DETAIL_INLINE void restart() { done_ = 0; }
+    SURI_FN SURI_DETAIL_INLINE bool more() const { return left_ != 0; }
+    SURI_FN SURI_DETAIL_INLINE Index index() const { return index_; }
+
+    SURI_FN SURI_DETAIL_INLINE void advance() {
+        index_ += step_;
+        --left_;
+    }
+
+    SURI_FN SURI_DETAIL_INLINE void restart() {
+        index_ = first_;
+        left_ = count_;
+    }
 
 private:
     Index first_;
     Index step_;
     Index count_;
-    Index done_ = 0;
+    Index index_ = 0;
+    Index left_ = 0;
 };
 
 } // namespace suri::detail

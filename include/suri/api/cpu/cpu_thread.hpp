@@ -76,9 +76,9 @@ public:
         return other >= 0 && other < lanes() ? other : lane();
     }
 
-    template <Level>
-    SURI_FN SURI_DETAIL_INLINE CountedWalk walk(Index extent, Index member, Index members) const {
-        return {extent, member, members, facts_.contiguous};
+    template <Level, int N>
+    SURI_FN SURI_DETAIL_INLINE RowNest<CountedWalk, N> nest(Shares<N> const& shares) const {
+        return RowNest<CountedWalk, N>{shares, facts_.contiguous};
     }
 
     SURI_FN SURI_DETAIL_INLINE void* shared() const { return area(TConfig::count); }

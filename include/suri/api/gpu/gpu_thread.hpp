@@ -71,9 +71,9 @@ public:
     using Walk =
         Conditional<level == Level::grid, GridWalk, TileWalk<level == Level::warp ? fullWarps : HasBlock<Kernel>>>;
 
-    template <Level level>
-    __device__ SURI_DETAIL_INLINE static Walk<level> walk(Index extent, Index member, Index members) {
-        return {extent, member, members};
+    template <Level level, int N>
+    __device__ SURI_DETAIL_INLINE static FlatNest<Walk<level>, N> nest(Shares<N> const& shares) {
+        return FlatNest<Walk<level>, N>{shares};
     }
 
     /// Which of the two sets of slots the next collective uses.
