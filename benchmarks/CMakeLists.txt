@@ -10,6 +10,7 @@ target_link_libraries(bench_harness PRIVATE benchmark::benchmark)
 
 file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cpp)
 add_executable(bench_cpu ${cpu_sources})
+
 target_link_libraries(bench_cpu PRIVATE bench_harness suri::suri OpenMP::OpenMP_CXX)
 add_custom_target(benchmarks DEPENDS bench_cpu)
 
@@ -28,7 +29,7 @@ else()
     # Only beside HIP's own headers, since one ROCm's rocPRIM need not compile with another's.
     if(NOT EXISTS "${_suri_hip_include}/rocprim/rocprim.hpp")
         message(WARNING "No rocPRIM (librocprim-dev, or ROCm's rocprim-dev), so bench_gpu leaves out the algorithms")
-        list(FILTER gpu_sources EXCLUDE REGEX "/algorithms[.]cu$")
+        list(FILTER gpu_sources EXCLUDE REGEX "/algorithms(_in_graphs)?[.]cu$")
     endif()
     # The rocPRIM of ROCm 5 takes its tunings from this macro, in which gfx90a is 910.
     if(CMAKE_HIP_ARCHITECTURES MATCHES "^gfx(908|90a|1030)$")

@@ -6,6 +6,7 @@
 #include <suri/core/vec.hpp>
 
 #include <cmath>
+#include <sstream>
 
 namespace bench {
 
@@ -14,7 +15,9 @@ namespace bench {
 template <int N>
 suri::Vec<N> raggedExtent(suri::Index items) {
     std::mt19937 engine{seed() + static_cast<unsigned>(items) + N};
-    auto const between = [&engine](double low, double high) { return low + (high - low) * engine() / engine.max(); };
+    auto const between = [&engine](double low, double high) {
+        return low + (high - low) * static_cast<double>(engine()) * 0x1p-32;
+    };
     double left = static_cast<double>(items) * between(0.95, 1.05);
     suri::Vec<N> extent;
     for (int axis = N - 1; axis >= 0; --axis) {
@@ -26,9 +29,10 @@ suri::Vec<N> raggedExtent(suri::Index items) {
 
 /// "3e5" for 300,000.
 inline std::string roughly(suri::Index items) {
-    std::string const digits = std::to_string(items);
-    return digits.substr(0, 1) + (digits[1] != '0' ? "." + digits.substr(1, 1) : "") + "e" +
-           std::to_string(digits.size() - 1);
+    int const exponent = static_cast<int>(std::log10(static_cast<double>(items)));
+    std::ostringstream text;
+    text << static_cast<double>(items) / std::pow(10, exponent) << 'e' << exponent;
+    return text.str();
 }
 
 /// Where the item of that number lies in a row-major walk through `extent`.

@@ -39,6 +39,9 @@ if(SURI_HIP_ON_CPU)
     set(CMAKE_HIP_ARCHITECTURES gfx942 gfx1100) # The rest of the tests only for the targets that run.
 endif()
 include(harness/Programs.cmake)
+if(TARGET program_older_code)
+    set_property(TARGET program_older_code PROPERTY CUDA_ARCHITECTURES 80)
+endif()
 
 # The other builds would only repeat the checks of the cpu, cuda and hip builds.
 if(NOT SURI_SANITIZER AND NOT SURI_HIP_ON_NVIDIA AND NOT SURI_HIP_ON_CPU)

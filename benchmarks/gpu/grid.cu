@@ -96,10 +96,11 @@ __global__ void __launch_bounds__(threads) reduceByGroups(float* out, float* scr
 }
 
 template <class Kernel>
-void addGridRow(std::string const& name, void (*baseline)(float*, float*), int steps, int blocksPerMultiprocessor) {
-    addRow(name + ", " + std::to_string(blocksPerMultiprocessor) + " blocks a multiprocessor", timeAtMost(1.02), [=] {
+void addGridRow(std::string const& name, Goal goal, void (*baseline)(float*, float*), int steps, int gridBlocks,
+                int blocksPerMultiprocessor) {
+    addRow(name, goal, [=] {
         requireCooperativeLaunch();
-        int const blocks = multiprocessors() * blocksPerMultiprocessor;
+        int const blocks = gridBlocks + multiprocessors() * blocksPerMultiprocessor;
         auto const memory = std::make_shared<Buffer<float>>(suri::alloc<float>(queue(), 64 + 2 * blocks));
         auto const variant = [=](char const* variantName, std::function<void()> const& job) {
             auto const check = [=] {
@@ -125,9 +126,12 @@ void addGridRow(std::string const& name, void (*baseline)(float*, float*), int s
 
 template <int steps>
 void addRowsOf() {
-    for (int const blocksPerMultiprocessor : {1, 2, 8}) {
-        addGridRow<Sync<steps>>("grid.sync()", syncByGroups<steps>, steps, blocksPerMultiprocessor);
-        addGridRow<Reduce<steps>>("grid.reduce()", reduceByGroups<steps>, steps, blocksPerMultiprocessor);
+    addGridRow<Sync<steps>>("grid.sync(), 8 blocks", speedAtLeast(2), syncByGroups<steps>, steps, 8, 0);
+    addGridRow<Reduce<steps>>("grid.reduce(), 8 blocks", speedAtLeast(1), reduceByGroups<steps>, steps, 8, 0);
+    for (int const each : {1, 2, 8}) {
+        std::string const blocks = ", " + std::to_string(each) + " blocks a multiprocessor";
+        addGridRow<Sync<steps>>("grid.sync()" + blocks, timeAtMost(1.02), syncByGroups<steps>, steps, 0, each);
+        addGridRow<Reduce<steps>>("grid.reduce()" + blocks, timeAtMost(1.02), reduceByGroups<steps>, steps, 0, each);
     }
 }
 

@@ -1,4 +1,4 @@
-// The heat example's one launch, beside a graph that holds a hand-written kernel for each step.
+// The heat example's one launch, beside a graph that holds a hand-written kernel for each step, or for several.
 #include "gpu.hpp"
 
 #include <heat/plate.hpp>
@@ -48,6 +48,49 @@ __global__ void step(float const* from, float* to) {
         *reinterpret_cast<float4*>(to + i * pitch) =
             float4{mean(line.x, above.x, below.x, left[i], line.y), mean(line.y, above.y, below.y, line.x, line.z),
                    mean(line.z, above.z, below.z, line.y, line.w), mean(line.w, above.w, below.w, line.z, right[i])};
+    }
+}
+
+/// Does `steps` steps of a window of 128 columns and `warps * rows` rows in registers, of which the middle stays right.
+template <int width, int height, int pitch, int steps, int warps, int rows>
+__global__ void __launch_bounds__(warps * 32) severalSteps(float const* from, float* to) {
+    static_assert(width % 4 == 0 && steps % 4 == 0);
+    __shared__ float4 edges[2][2][warps][32];
+    int const lane = threadIdx.x;
+    int const warp = threadIdx.y;
+    int const x = blockIdx.x * (128 - 2 * steps) - steps + 4 * lane;
+    int const top = blockIdx.y * (warps * rows - 2 * steps) - steps + warp * rows;
+#if __CUDA_ARCH__ >= 900
+    cudaGridDependencySynchronize();
+#endif
+    auto const onPlate = [=](int i) { return x >= 0 && x < width && top + i >= 0 && top + i < height; };
+    float4 cells[rows];
+    for (int i = 0; i < rows; ++i)
+        cells[i] = onPlate(i) ? *reinterpret_cast<float4 const*>(from + (top + i) * pitch + x) : float4{};
+    for (int step = 0; step < steps; ++step) {
+        edges[step % 2][0][warp][lane] = cells[0];
+        edges[step % 2][1][warp][lane] = cells[rows - 1];
+        __syncthreads();
+        float4 above = edges[step % 2][1][max(warp - 1, 0)][lane];
+        float4 const last = edges[step % 2][0][min(warp + 1, warps - 1)][lane];
+#pragma unroll
+        for (int i = 0; i < rows; ++i) {
+            float4 const line = cells[i];
+            float4 const below = i + 1 < rows ? cells[(i + 1) % rows] : last;
+            float const left = shuffleUp(line.w, 1);
+            float const right = shuffleDown(line.x, 1);
+            float4 const next{
+                mean(line.x, above.x, below.x, left, line.y), mean(line.y, above.y, below.y, line.x, line.z),
+                mean(line.z, above.z, below.z, line.y, line.w), mean(line.w, above.w, below.w, line.z, right)};
+            if (onPlate(i))
+                cells[i] = next;
+            above = line;
+        }
+    }
+    for (int i = 0; i < rows; ++i) {
+        int const row = warp * rows + i;
+        if (onPlate(i) && 4 * lane >= steps && 4 * lane < 128 - steps && row >= steps && row < warps * rows - steps)
+            *reinterpret_cast<float4*>(to + (top + i) * pitch + x) = cells[i];
     }
 }
 
@@ -114,19 +157,38 @@ GraphExec captureSteps(D& data, dim3 threads) {
     });
 }
 
+/// The graph leaves the plate in that one of the two.
+template <class D>
+Variant replaying(std::string const& name, std::shared_ptr<D> const& data, GraphExec const& graph, int result) {
+    return onDevice(
+        name, 1, [data, graph] { checkStatus(VENDOR(GraphLaunch)(graph.get(), stream())); },
+        [data, result](auto const& job) {
+            queue().copy(suri::View{data->start.data(), suri::Vec{D::height, D::width}}, data->plate(0));
+            job();
+            return queue().download(data->plate(result)) == data->expected;
+        });
+}
+
 template <int rows, Overlap overlap, class D>
 Variant byGraph(std::shared_ptr<D> const& data, dim3 threads) {
     char const* const suffixes[] = {"", ", overlap at end", ", overlap at start"};
     std::string const name = "graph, " + std::to_string(rows) + " rows a thread, " + std::to_string(threads.x) + " x " +
                              std::to_string(threads.y) + suffixes[static_cast<int>(overlap)];
-    auto const graph = captureSteps<rows, overlap>(*data, threads);
-    return onDevice(
-        name, 1, [data, graph] { checkStatus(VENDOR(GraphLaunch)(graph.get(), stream())); },
-        [data](auto const& job) {
-            queue().copy(suri::View{data->start.data(), suri::Vec{D::height, D::width}}, data->plate(0));
-            job();
-            return queue().download(data->plate(0)) == data->expected;
-        });
+    return replaying(name, data, captureSteps<rows, overlap>(*data, threads), 0);
+}
+
+template <int steps, int warps, int rows, class D>
+Variant bySeveralSteps(std::shared_ptr<D> const& data) {
+    static_assert(D::steps % steps == 0);
+    dim3 const blocks{blocksFor(D::width, 128 - 2 * steps), blocksFor(D::height, warps * rows - 2 * steps)};
+    auto* const launch = canOverlap() ? launchStep<Overlap::atEnd> : launchStep<Overlap::never>;
+    GraphExec const graph = captureGraph([&] {
+        for (int i = 0; i < D::steps / steps; ++i)
+            launch(severalSteps<D::width, D::height, D::pitch, steps, warps, rows>, blocks, dim3{32, warps},
+                   data->plate(i % 2).data(), data->plate(1 - i % 2).data());
+    });
+    return replaying("graph, " + std::to_string(steps) + " steps a launch, " + std::to_string(warps * rows) + " rows",
+                     data, graph, D::steps / steps % 2);
 }
 
 template <int rows, class D>
@@ -155,9 +217,14 @@ Variant bySuri(std::shared_ptr<D> const& data) {
 }
 
 template <class D>
-void addRowOf() {
-    std::string const extent = std::to_string(D::width) + " x " + std::to_string(D::height);
-    addRow("heat, " + extent + " f32, " + std::to_string(D::steps) + " steps", speedAtLeast(2.5), [] {
+std::string nameOf() {
+    return "heat, " + std::to_string(D::width) + " x " + std::to_string(D::height) + " f32, " +
+           std::to_string(D::steps) + " steps";
+}
+
+template <class D>
+void addRowBesideSingleSteps() {
+    addRow(nameOf<D>(), speedAtLeast(2.5), [] {
         requireCooperativeLaunch();
         auto const data = std::make_shared<D>();
         std::vector variants{bySuri(data)};
@@ -169,8 +236,25 @@ void addRowOf() {
     });
 }
 
+template <class D>
+void addRowBesideSeveralSteps() {
+    addRow(nameOf<D>() + ", beside several a launch", speedAtLeast(1), [] {
+        requireCooperativeLaunch();
+        auto const data = std::make_shared<D>();
+        return std::vector{bySuri(data), bySeveralSteps<4, 8, 8>(data), bySeveralSteps<8, 8, 8>(data),
+                           bySeveralSteps<8, 16, 8>(data), bySeveralSteps<8, 8, 16>(data)};
+    });
+}
+
 void addRows() {
-    sized(addRowOf<Data<2048, 1452, 1000>>, addRowOf<Data<512, 132, 10>>)();
+    if (isSmall()) {
+        addRowBesideSingleSteps<Data<512, 132, 16>>();
+        addRowBesideSeveralSteps<Data<512, 132, 16>>();
+        return;
+    }
+    addRowBesideSingleSteps<Data<2048, 1452, 1000>>();
+    addRowBesideSeveralSteps<Data<2048, 1452, 1000>>();
+    addRowBesideSeveralSteps<Data<1452, 2048, 1000>>();
 }
 
 Rows const added{addRows};

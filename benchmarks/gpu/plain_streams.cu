@@ -1,27 +1,7 @@
 // Plain kernels of one axis.
-#include "plain.hpp"
+#include "plain_triad.hpp"
 
 namespace bench::plain {
-
-__global__ void triad(float const* __restrict__ a, float const* __restrict__ b, float* __restrict__ out, int n) {
-    if (int const i = draftX(); i < n)
-        out[i] = a[i] + 3 * b[i];
-}
-
-struct Triad {
-    static Triad make(Arrays& arrays, Index items) {
-        Vec<1> const n = raggedExtent<1>(items);
-        return {arrays.input<float>(n), arrays.input<float>(n), arrays.output<float>(n)};
-    }
-
-    Index extent() const { return out.size(); }
-    SURI_FN void operator()(Index i) const { out[i] = a[i] + 3 * b[i]; }
-    void launchDraft() const { launchOver(out.extent(), triad, a.data(), b.data(), out.data(), extent()); }
-
-    View<float const> a;
-    View<float const> b;
-    View<float> out;
-};
 
 __global__ void triadOfFours(float const* __restrict__ a, float const* __restrict__ b, float* __restrict__ out, int n) {
     int const i = 4 * draftX();
@@ -119,7 +99,8 @@ __global__ void gather(float const* __restrict__ table, int const* __restrict__ 
 struct Gather {
     static Gather make(Arrays& arrays, Index items) {
         Vec<1> const n = raggedExtent<1>(items);
-        return {arrays.input<float>(n), arrays.input<int>(n, static_cast<unsigned long>(n[0])), arrays.output<float>(n)};
+        return {arrays.input<float>(n), arrays.input<int>(n, static_cast<unsigned long>(n[0])),
+                arrays.output<float>(n)};
     }
 
     Index extent() const { return out.size(); }

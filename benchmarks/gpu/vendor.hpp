@@ -31,6 +31,11 @@ __device__ __forceinline__ T shuffleDown(T value, int distance) {
     return __shfl_down(value, distance);
 }
 
+template <class T>
+__device__ __forceinline__ T shuffleUp(T value, int distance) {
+    return __shfl_up(value, distance);
+}
+
 inline std::string toolkit() {
     return "HIP " + std::to_string(HIP_VERSION_MAJOR) + "." + std::to_string(HIP_VERSION_MINOR);
 }
@@ -44,6 +49,11 @@ inline constexpr int warpWidth = 32;
 template <class T>
 __device__ __forceinline__ T shuffleDown(T value, int distance) {
     return __shfl_down_sync(~0U, value, distance);
+}
+
+template <class T>
+__device__ __forceinline__ T shuffleUp(T value, int distance) {
+    return __shfl_up_sync(~0U, value, distance);
 }
 
 inline std::string toolkit() {

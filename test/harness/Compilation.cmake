@@ -118,6 +118,10 @@ if(_suri_backend STREQUAL "hip")
                     "${hipcc}" ${common} ${linked})
 endif()
 
+if(_suri_backend STREQUAL "cuda")
+    _suri_add_check(assembly/entry_points python3 "${CMAKE_CURRENT_SOURCE_DIR}/assembly/entry_points.py" ${bare} ${linked})
+endif()
+
 set(fast_math "${CMAKE_CURRENT_SOURCE_DIR}/flags/fast_math.cpp" -O3 -lboost_context)
 if(_suri_backend STREQUAL "cuda")
     list(APPEND fast_math --use_fast_math -Xcompiler -ffast-math)

@@ -15,23 +15,24 @@ target_link_libraries(test_main PUBLIC Catch2::Catch2)
 # tests keep their own instrumented copies of inline functions.
 target_compile_options(test_main PRIVATE -O0 -g0 -fno-sanitize=all)
 
-# Replaces the list `files` by a few files that include them. HIP compiles each once for the host and once for each
-# target, and most of that time goes to the same headers. CMake has no unity build for HIP.
-function(_suri_bundle files)
+# Replaces the list `files` by a few files that include them. Most of the time to compile a test goes to the same
+# headers, and to the same kernels of the library. CMake has no unity build for HIP.
+function(_suri_bundle files prefix)
     set(bundles 0 1 2 3)
     set(next 0)
     # It turns a warning off in Suri's headers, and so must include them first.
-    set(alone "${CMAKE_CURRENT_SOURCE_DIR}/device/usage_test.cpp")
-    list(REMOVE_ITEM ${files} "${alone}")
+    set(alone ${${files}})
+    list(FILTER alone INCLUDE REGEX "/usage_test[.]cpp$")
+    list(FILTER ${files} EXCLUDE REGEX "/usage_test[.]cpp$")
     foreach(source IN LISTS ${files})
         string(APPEND text${next} "#include \"${source}\"\n")
         math(EXPR next "(${next} + 1) % 4")
     endforeach()
     foreach(bundle IN LISTS bundles)
-        file(CONFIGURE OUTPUT bundle${bundle}.cpp CONTENT "${text${bundle}}")
+        file(CONFIGURE OUTPUT ${prefix}${bundle}.cpp CONTENT "${text${bundle}}")
     endforeach()
-    list(TRANSFORM bundles REPLACE ".+" "bundle\\0.cpp")
-    set(${files} ${bundles} "${alone}" PARENT_SCOPE)
+    list(TRANSFORM bundles REPLACE ".+" "${prefix}\\0.cpp")
+    set(${files} ${bundles} ${alone} PARENT_SCOPE)
 endfunction()
 
 # Builds FOLDER_tests from the sources in `folder`, if there are any, and runs it on each of the devices that follow.
@@ -43,9 +44,7 @@ function(_suri_add_suite folder)
     if(SURI_SANITIZER)
         list(FILTER sources INCLUDE REGEX "/(${sanitized})(_test)?[.]cpp$")
     endif()
-    if(_suri_backend STREQUAL "hip")
-        _suri_bundle(sources)
-    endif()
+    _suri_bundle(sources ${folder})
     set(name ${folder}_tests)
     suri_add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_main)

@@ -46,6 +46,13 @@ TEST_CASE("heat is right for steps that end on either side of a round") {
         CHECK(matchesSerial("sm_90", {21, 275}, steps, blocks));
 }
 
+TEST_CASE("a plate takes as few tiles whichever way it lies, and gives the same bits") {
+    for (Vec<2> const extent : {Vec{100, 230}, Vec{230, 100}}) {
+        CHECK(example::Plate{Queue{testDevice()}, randomPlate(extent), extent}.tiles() == 1);
+        CHECK(matchesSerial("sm_90", extent, 11, 1));
+    }
+}
+
 TEST_CASE("a second launch of heat goes on where the first ended") {
     Vec const extent{130, 19};
     auto const start = randomPlate(extent);

@@ -12,6 +12,8 @@ namespace detail {
 
 template <class Policy, class T>
 struct CopyIf {
+    using EndsSoon = void;
+
     static constexpr int threads = threadsPerTile<Policy, T>;
     static constexpr int rows = itemsPerTile<Policy, T> / threads;
 

@@ -90,6 +90,12 @@ SURI_FN SURI_DETAIL_INLINE bool packsAlign(T const* first) {
     return width == 1 || reinterpret_cast<unsigned long>(first) % (width * sizeof(T)) == 0;
 }
 
+/// How many elements from `first` on come before the first aligned pack, if there is one.
+template <int width, class T>
+SURI_FN SURI_DETAIL_INLINE Index elementsBeforePacks(T const* first) {
+    return static_cast<Index>((0 - reinterpret_cast<unsigned long>(first)) % (width * sizeof(T)) / sizeof(T));
+}
+
 /// A Pack, or a single element of any size.
 template <class T, int width>
 struct Bundle {

@@ -18,6 +18,8 @@ struct Unchanged {
 
 template <class Policy, class In, class T>
 struct Reduce {
+    using EndsSoon = void;
+
     static_assert(sizeof(Maybe<T>) <= maxCollectiveBytes, "a reduction's value must be smaller than 1024 bytes");
 
     static constexpr Vec block{Policy::reduceThreads};
@@ -64,6 +66,14 @@ private:
                                                            Function const& function, Index steps) {
         int const lane = acc.warp.rank();
         int const lanes = acc.warp.size();
+        Maybe<T> own;
+        // Where no order can change the result, the elements before the first aligned pack are taken by themselves.
+        if constexpr (Commutes<Op, T> && width > 1) {
+            Index const head = suri::min(detail::elementsBeforePacks<width>(in.data()), in.size());
+            for (Index i = acc.grid.rank(); i < head; i += acc.grid.size())
+                own.append(static_cast<T>(function(in[i])), op);
+            in = View{in.data() + head, in.size() - head};
+        }
         // Where order does not matter, a GPU's warps take turns instead, which is kinder to its memory.
         constexpr bool inTurns = anyOrder<Op> && Policy::reduceThreads > 1;
         Index first = (acc.grid.rank() - lane) * (inTurns ? 1 : steps) * stepItems;
@@ -71,31 +81,67 @@ private:
         Index const end = inTurns ? in.size() : suri::min(first + steps * stride, in.size());
         bool const aligned = detail::packsAlign<width>(in.data());
 
-        Maybe<T> own;
         for (; first + lanes * stepItems <= end; first += stride) {
             Uninitialized<Bundle<In, width>> loaded[rows];
             detail::loadRows<width>(loaded, in.data() + first + lane * width, lanes * width, aligned);
             own.append(combineRows(acc, loaded, op, function), op);
         }
 
-        Maybe<T> rest;
-        for (Index i = first + lane * stepItems; i < suri::min(first + (lane + 1) * stepItems, end); ++i)
-            rest.append(static_cast<T>(function(in[i])), op);
-        if (!anyOrder<Op> && lane != 0)
-            own.present = false;
-        own.append(rest, op);
+        if constexpr (anyOrder<Op>) {
+            if (first < end)
+                own.append(combineLastStep(acc, View{in.data() + first, end - first}, aligned, op, function), op);
+        } else {
+            own.present &= lane == 0;
+            Maybe<T> rest;
+            for (Index i = first + lane * stepItems; i < suri::min(first + (lane + 1) * stepItems, end); ++i)
+                rest.append(static_cast<T>(function(in[i])), op);
+            own.append(rest, op);
+        }
         return own;
+    }
+
+    /// This thread's part of less than a warp's step, in any order. A small input is little else, so all its loads are
+    /// under way before the first is used.
+    template <class Op, class Function>
+    SURI_FN SURI_DETAIL_INLINE static Maybe<T> combineLastStep(auto const& acc, View<In const> rest, bool aligned,
+                                                               Op const& op, Function const& function) {
+        int const lane = acc.warp.rank();
+        int const lanes = acc.warp.size();
+        int const packs = static_cast<int>(rest.size()) / width;
+        Uninitialized<Bundle<In, width>> loaded[rows][1];
+        SURI_UNROLL
+        for (int row = 0; row < rows && packs > 0; ++row)
+            detail::loadRows<width>(loaded[row], rest.data() + suri::min(row * lanes + lane, packs - 1) * width, 0,
+                                    aligned);
+        Maybe<T> result;
+        for (int i = packs * width + lane; i < rest.size(); i += lanes)
+            result.append(static_cast<T>(function(rest[i])), op);
+        SURI_UNROLL
+        for (int row = 0; row < rows; ++row)
+            if (row * lanes + lane < packs)
+                result.append(combinePack(loaded[row][0].get(), op, function), op);
+        return result;
+    }
+
+    template <class Op, class Function>
+    SURI_FN SURI_DETAIL_INLINE static T combinePack(Bundle<In, width> const& pack, Op const& op,
+                                                    Function const& function) {
+        T result = static_cast<T>(function(pack[0]));
+        SURI_UNROLL
+        for (int k = 1; k < width; ++k)
+            detail::assign(result, static_cast<T>(op(result, static_cast<T>(function(pack[k])))));
+        return result;
     }
 
     /// Where order matters, the warp's total for the step; otherwise just the thread's.
     template <class Op, class Function>
     SURI_FN SURI_DETAIL_INLINE static T combineRows(auto const& acc, Uninitialized<Bundle<In, width>> const* loaded,
                                                     Op const& op, Function const& function) {
-        auto const item = [&function, loaded](int row, int k) {
-            return static_cast<T>(function(loaded[row].get()[k]));
-        };
         Maybe<T> result;
         if constexpr (anyOrder<Op>) {
+            auto const item = [&function, loaded](int row, int k) {
+                return static_cast<T>(function(loaded[row].get()[k]));
+            };
             // Down the columns, which a CPU does with vectors.
             T columns[width];
             SURI_UNROLL
@@ -110,12 +156,8 @@ private:
                 result.append(columns[k], op);
         } else {
             SURI_UNROLL
-            for (int row = 0; row < rows; ++row) {
-                T pack = item(row, 0);
-                for (int k = 1; k < width; ++k)
-                    detail::assign(pack, static_cast<T>(op(pack, item(row, k))));
-                result.append(acc.warp.reduce(pack, op), op);
-            }
+            for (int row = 0; row < rows; ++row)
+                result.append(acc.warp.reduce(combinePack(loaded[row].get(), op, function), op), op);
         }
         return *result;
     }

@@ -11,6 +11,8 @@ namespace detail {
 
 template <class Policy, class In, class T, bool exclusive>
 struct Scan {
+    using EndsSoon = void;
+
     static constexpr int threads = threadsPerTile<Policy, In, T>;
     static constexpr int width = packWidth<In, T>;
     static constexpr int rows = suri::max(itemsPerTile<Policy, In, T> / threads / width, 1);

@@ -12,6 +12,8 @@ namespace detail {
 
 template <class Out, class... Ins>
 struct Transform {
+    using HasOneEntryPoint = void;
+
     static constexpr int width = packWidth<Out, Ins...>;
 
     /// The packs start at element `head`.

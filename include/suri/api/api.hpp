@@ -144,6 +144,13 @@ concept SharingStreams =
         T::reaches(memory, flag);
     };
 
+/// An API in which some blocks can form a cluster, whose barrier is quicker than a grid's. `clusterBlocks` gives the
+/// most such blocks; 0 if the kernel's code has no such barrier.
+template <class T>
+concept Clustering = requires(typename T::Function function, int number, Index bytes) {
+    T::clusterBlocks(function, number, bytes, number);
+};
+
 /// An API that runs one replay of a graph after the other, whichever streams they are in.
 template <class T>
 concept OrdersReplays = T::ordersReplays;
@@ -166,6 +173,10 @@ concept RunsOnHost = T::runsOnHost;
 /// for the API.
 template <class TApi, class Kernel, class TConfig, class... Args>
 struct EntryPoint;
+
+/// Gives the address of a kernel's entry point for views that are apart, where the API has those.
+template <class TApi>
+struct ApartEntryPoint {};
 
 /// What `Cuda::load` takes. Each shared library may hold its own copy of CUDA's runtime, which knows only its kernels.
 template <class LookUp>

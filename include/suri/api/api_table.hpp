@@ -92,6 +92,9 @@ public:
     virtual Problem allowDynamicShared(FunctionHandle const& function, Index bytes) const = 0;
     virtual Problem blocksPerMultiprocessor(FunctionHandle const& function, int threads, Index dynamicBytes,
                                             int& blocks) const = 0;
+    /// 0 for an API without clusters.
+    virtual Problem clusterBlocks(FunctionHandle const& function, int threads, Index dynamicBytes,
+                                  int& blocks) const = 0;
     virtual bool canLaunchCooperative(FunctionHandle const& function) const = 0;
     virtual Problem launch(FunctionHandle const& function, Handle stream, LaunchConfig const& config, void** parameters,
                            bool cooperative) const = 0;

@@ -244,6 +244,15 @@ public:
         return check(TApi::blocksPerMultiprocessor(Function{function}, threads, dynamicBytes, blocks));
     }
 
+    Problem clusterBlocks([[maybe_unused]] FunctionHandle const& function, [[maybe_unused]] int threads,
+                          [[maybe_unused]] Index dynamicBytes, int& blocks) const override {
+        blocks = 0;
+        if constexpr (Clustering<TApi>)
+            return check(TApi::clusterBlocks(Function{function}, threads, dynamicBytes, blocks));
+        else
+            return {};
+    }
+
     bool canLaunchCooperative([[maybe_unused]] FunctionHandle const& function) const override {
         if constexpr (requires { &TApi::canLaunchCooperative; })
             return TApi::canLaunchCooperative(Function{function});

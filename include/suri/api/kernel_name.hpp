@@ -30,6 +30,14 @@ struct KernelName;
     static constexpr auto entry() {                                                                                    \
         void (*const pointer)(__VA_ARGS__, SuriConfig, SuriArgs...) = &::symbol<SuriConfig, SuriArgs...>;              \
         return pointer;                                                                                                \
+    }                                                                                                                  \
+    /* g++ matches no __restrict__ argument with a pointer's type. Null if two kernels share the name. */              \
+    template <class SuriConfig, class... SuriArgs>                                                                     \
+    static void const* untypedEntry() {                                                                                \
+        if constexpr (requires { reinterpret_cast<void const*>(&::symbol<SuriConfig, SuriArgs...>); })                 \
+            return reinterpret_cast<void const*>(&::symbol<SuriConfig, SuriArgs...>);                                  \
+        else                                                                                                           \
+            return nullptr;                                                                                            \
     }
 #else
 // Declared all the same, so that a name which is taken is an error without a GPU compiler too.

@@ -56,8 +56,6 @@
 #define SURI_DETAIL_INLINE inline __attribute__((always_inline))
 #endif
 
-#define SURI_DETAIL_LIKELY(condition) __builtin_expect(static_cast<long>(condition), 1)
-
 #if defined(__SANITIZE_THREAD__)
 #define SURI_DETAIL_TSAN
 #elif defined(__has_feature)
@@ -144,6 +142,13 @@
 #define SURI_DETAIL_END_INNER_LOOP asm volatile("" : : : "memory")
 #else
 #define SURI_DETAIL_END_INNER_LOOP static_cast<void>(0)
+#endif
+
+// Hides from nvcc how a 32-bit variable came by its value.
+#if defined(SURI_DETAIL_NVIDIA_PASS)
+#define SURI_DETAIL_OPAQUE(number) asm("" : "+r"(number))
+#else
+#define SURI_DETAIL_OPAQUE(number) static_cast<void>(number)
 #endif
 
 // Keep what is computed from an integer variable where it stands; the second is for one that all lanes share. AMD's

@@ -74,7 +74,7 @@ public:
     SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         Membership<N> const group{thread(), threads(), rank(), size()};
         if constexpr (requires { requires Thread::hasRuns; })
-            return detail::shareOut(extent, group, [this](auto const&... axes) { return thread_.nestOfRuns(axes...); });
+            return detail::shareOut(extent, group, [this](auto const&... axes) { return thread_.run(axes...); });
         else
             return this->share(extent, group);
     }

@@ -28,11 +28,16 @@ struct GridScratch<true> {
     unsigned char* gridScratch;
 };
 
-/// The one parameter that Suri adds to a kernel's own. It is empty unless the kernel has dynamic shared memory or is
+/// When a kernel lets the next one in its stream take its place on the device, there to wait for this one's end.
+enum class Handover : unsigned char { atEnd, atStart };
+
+/// The one parameter that Suri adds to a kernel's own. It is one byte unless the kernel has dynamic shared memory or is
 /// cooperative. Naming the API keeps the symbols of CUDA and HIP kernels in one program apart.
 template <class TApi, int launchRank, class TArrays, bool cooperative>
 struct Config : Placements<TArrays>, GridScratch<cooperative> {
     static constexpr int rank = launchRank;
+
+    Handover handover;
 };
 
 } // namespace suri::detail

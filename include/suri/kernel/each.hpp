@@ -25,6 +25,8 @@ public:
     SURI_FN SURI_DETAIL_INLINE bool operator!=(RangeEnd) const { return nest_.more(); }
     SURI_FN SURI_DETAIL_INLINE void operator++() { nest_.advance(); }
 
+    SURI_FN SURI_DETAIL_INLINE Nest const& nest() const { return nest_; }
+
     SURI_FN SURI_DETAIL_INLINE Item operator*() const {
         Vec<rank> index;
         nest_.read(index, rank - 1);

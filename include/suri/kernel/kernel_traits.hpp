@@ -13,6 +13,7 @@ struct KernelTraits {
     bool threadPerItem = false; ///< Whether `over` must give each item a thread, unless it has `perThread`.
     bool mayHideBlock = false;  ///< Whether it is `final`, so that a private `block` could not be noticed.
     bool partlySeen = false;    ///< Whether it may use more than `usage` says.
+    bool endsSoon = false;      ///< Whether it is an algorithm's, which waits for nothing but its own blocks.
     KernelUsage usage{};
     Index parameterBytes = 0;
     Vec<3> fixedBlock{}; ///< All 0 if it has none.
@@ -32,6 +33,7 @@ constexpr KernelTraits kernelTraitsOf() {
     KernelTraits result;
     result.rank = rank;
     result.cooperative = Cooperative<Kernel>;
+    result.endsSoon = requires { typename Kernel::EndsSoon; };
     result.mayHideBlock = __is_final(Kernel) && !HasBlock<Kernel>;
     result.parameterBytes = detail::parameterBytes<Kernel, ConfigOf<void, Kernel, rank, Params...>, Params...>();
     result.shared = detail::sharedTypesOf<Kernel>(ArraysOf<Kernel, rank, Params...>{});

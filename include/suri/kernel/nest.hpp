@@ -58,49 +58,39 @@ public:
     }
 };
 
-/// Walks all of `Inner` for each index of `Outer`. In this shape compilers find the two loops again, and optimise the
-/// inner one as if it had been written by hand.
-template <class Outer, class Inner>
-class LoopNest {
+/// The same order, in the shape in which the CPU's compilers find an inner loop for the last axis again, and optimise
+/// it as if it had been written by hand.
+template <class Walk, int N>
+class RowNest {
 public:
-    SURI_FN SURI_DETAIL_INLINE LoopNest(Outer const& outer, Inner const& inner)
-        : outer_{outer}, inner_{inner}, more_{outer.more() && inner.more()} {}
+    template <class... Options>
+    SURI_FN SURI_DETAIL_INLINE explicit RowNest(Shares<N> const& shares, Options... options)
+        : outer_{shares, options...},
+          last_{shares.extent[N - 1], shares.member[N - 1], shares.members[N - 1], options...},
+          more_{outer_.more() && last_.more()} {}
 
     SURI_FN SURI_DETAIL_INLINE bool more() const { return more_; }
 
     SURI_FN SURI_DETAIL_INLINE void advance() {
-        inner_.advance();
-        if (SURI_DETAIL_LIKELY(inner_.more()))
+        last_.advance();
+        if (__builtin_expect(last_.more() ? 1 : 0, 1) != 0)
             return;
         outer_.advance();
         SURI_DETAIL_END_INNER_LOOP;
         more_ = outer_.more();
-        inner_.restart();
+        last_.restart();
     }
-
-protected:
-    Outer outer_;
-    Inner inner_;
-
-private:
-    bool more_;
-};
-
-/// For the CPU: the last axis is the inner loop.
-template <class Walk, int N>
-class RowNest : public LoopNest<FlatNest<Walk, N - 1>, Walk> {
-public:
-    template <class... Options>
-    SURI_FN SURI_DETAIL_INLINE explicit RowNest(Shares<N> const& shares, Options... options)
-        : LoopNest<FlatNest<Walk, N - 1>, Walk>{
-              FlatNest<Walk, N - 1>{shares, options...},
-              Walk{shares.extent[N - 1], shares.member[N - 1], shares.members[N - 1], options...}} {}
 
     template <int rank>
     SURI_FN SURI_DETAIL_INLINE void read(Vec<rank>& index, int lastAxis) const {
-        this->outer_.read(index, lastAxis - 1);
-        index[lastAxis] = this->inner_.index();
+        outer_.read(index, lastAxis - 1);
+        index[lastAxis] = last_.index();
     }
+
+private:
+    FlatNest<Walk, N - 1> outer_;
+    Walk last_;
+    bool more_;
 };
 
 template <class Walk>

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/kernel/config.hpp>
+#include <suri/kernel/runs.hpp>
 #include <suri/plan/validate.hpp>
 #include <suri/plan/work_div.hpp>
 
@@ -13,12 +14,13 @@ struct LaunchRequest {
     Vec<3> itemsPerThread{1, 1, 1};
     bool hinted = false;
     int rank = 3; ///< Of the extent. Under a fixed block it may be lower than the launch's.
+    DivisionChoice choice{};
 };
 
 /// Shares `count` threads, a power of two, out among the axes, so that few fall outside `needed`.
-inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index count) {
+inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index count, DivisionChoice const& choice) {
     // Rows of 64 keep every warp on one row, and leave a stencil's neighbouring rows in the same block.
-    constexpr Index rowThreads = 64;
+    Index const rowThreads = choice.rowThreads > 0 ? choice.rowThreads : 64;
     if (kernel.rank == 1)
         return {1, 1, count};
     Vec<3> threads{1, 1, 1};
@@ -36,12 +38,20 @@ inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index c
 }
 
 /// The block that keeps the most threads resident; if none fits, one that validation will explain.
-inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed) {
+inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed, DivisionChoice const& choice) {
     if (kernel.hasFixedBlock())
         return kernel.fixedBlock;
     // Code that counts on the width of a warp needs whole ones. A thread for each item needs blocks as on a GPU.
     if (kernel.device.traits.serialThreads && !kernel.indexesWithoutLoop())
         return {1, 1, kernel.traits.usage.has(Use::lanes) ? kernel.device.warpWidth : 1};
+
+    // A choice that was made for other arguments may not fit these.
+    if (choice.threads > 0 && choice.threads <= kernel.maxThreadsPerBlock()) {
+        Vec<3> const threads = shapeBlock(kernel, needed, choice.threads, choice);
+        Index const bytes = kernel.dynamicSharedBytes(threads);
+        if (kernel.sharedMemoryFits(bytes) && kernel.blocksPerMultiprocessor(choice.threads, bytes) > 0)
+            return threads;
+    }
 
     // In order of preference. A grid barrier costs more with more blocks, so cooperative kernels like them large.
     static constexpr Index ordinary[] = {256, 128, 512, 64, 1024, 32, 16, 8, 4, 2, 1};
@@ -54,7 +64,7 @@ inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed) {
             break;
         if (count > kernel.maxThreadsPerBlock())
             continue;
-        Vec<3> const threads = shapeBlock(kernel, needed, count);
+        Vec<3> const threads = shapeBlock(kernel, needed, count, choice);
         Index const bytes = kernel.dynamicSharedBytes(threads);
         if (!kernel.sharedMemoryFits(bytes))
             continue;
@@ -67,7 +77,7 @@ inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed) {
 }
 
 /// The most blocks that are worth launching. It is at least 1.
-inline Index usefulBlocks(KernelInfo const& kernel, Vec<3> const& threads, bool hinted) {
+inline Index usefulBlocks(KernelInfo const& kernel, Vec<3> const& threads, LaunchRequest const& request) {
     // Enough rounds of resident blocks that the last, partly empty one hardly counts.
     constexpr Index gpuRounds = 64;
     // A second round lets a quick thread help a slow one. Each more adds a microsecond to a launch on 16 cores.
@@ -76,15 +86,19 @@ inline Index usefulBlocks(KernelInfo const& kernel, Vec<3> const& threads, bool 
     Index const bytes = kernel.dynamicSharedBytes(threads);
     if (!kernel.sharedMemoryFits(bytes))
         return 1;
-    if (hinted && !kernel.cooperative)
+    if (request.hinted && !kernel.cooperative)
         return maxIndex / maxBlockThreads;
     Index const resident = suri::max(kernel.maxActiveBlocks(threads.product(), bytes), 1);
+    if (int const limit = request.choice.threadsPerMultiprocessor; limit > 0 && !request.hinted) {
+        Index const blocks = suri::max(limit / threads.product(), 1) * kernel.multiprocessors();
+        return kernel.cooperative ? suri::min(blocks, resident) : blocks;
+    }
     if (!kernel.device.traits.serialThreads)
         return kernel.cooperative ? resident : resident * gpuRounds;
     Index const workers = kernel.device.multiprocessors;
     if (!kernel.cooperative)
         return workers * cpuRounds;
-    return hinted ? resident : suri::min(resident, workers);
+    return request.hinted ? resident : suri::min(resident, workers);
 }
 
 /// The threads that `each` has for the axes of an extent of `rank`.
@@ -120,12 +134,12 @@ inline Problem choose(KernelInfo const& kernel, LaunchRequest const& request, La
     // A division takes as long as the rest of the plan, and most are by 1.
     Vec<3> const needed =
         request.itemsPerThread != Vec{1, 1, 1} ? ceilDiv(request.extent, request.itemsPerThread) : request.extent;
-    config.threads = chooseThreads(kernel, needed);
+    config.threads = chooseThreads(kernel, needed, request.choice);
     // Blocks of Suri's own choosing are valid, and a fixed one must be before the device is asked about it.
     if (Problem problem = kernel.hasFixedBlock() ? checkThreads(kernel, config.threads) : Problem{})
         return problem;
     config.blocks =
-        chooseBlocks(kernel, request, needed, config.threads, usefulBlocks(kernel, config.threads, request.hinted));
+        chooseBlocks(kernel, request, needed, config.threads, usefulBlocks(kernel, config.threads, request));
     return validate(kernel, config);
 }
 
@@ -139,14 +153,31 @@ inline Problem choose(KernelInfo const& kernel, LaunchRequest const& request, La
     return cannotLaunch(kernel, kind, {"perThread is ", perThread, ", and each axis needs at least 1 item."});
 }
 
+/// The items of a thread on the slowest axis, or 0 to leave them to `usefulBlocks`. Runs pay where the device stays
+/// full with a quarter of the threads.
+inline Index runLengthFor(KernelInfo const& kernel, LaunchRequest const& request) {
+    if (request.choice.runLength > 0)
+        return request.choice.runLength;
+    Index const resident = Index{kernel.device.maxThreadsPerMultiprocessor} * kernel.device.multiprocessors;
+    bool const pays =
+        request.extent.product() >= 2 * resident && request.extent[3 - request.rank] >= 2 * usualRunLength;
+    return pays && request.choice.threadsPerMultiprocessor == 0 && kernel.hasRuns() ? usualRunLength : 0;
+}
+
 /// Puts a valid `over` on the axes of the launch.
 inline LaunchRequest requestOf(KernelInfo const& kernel, Division const& over) {
     if (over.extent[2] == 0)
         return {over.extent, over.grain, false, 1};
     bool const hinted = over.kind == Division::Kind::overPerThread || kernel.wantsThreadPerItem();
-    if (over.rank <= kernel.rank)
-        return {over.extent, over.grain, hinted, over.rank};
-    return {mergedTo(kernel.rank, over.extent), mergedTo(kernel.rank, over.grain), hinted, kernel.rank};
+    if (over.rank > kernel.rank)
+        return {mergedTo(kernel.rank, over.extent), mergedTo(kernel.rank, over.grain), hinted, kernel.rank,
+                over.choice};
+    LaunchRequest request{over.extent, over.grain, hinted, over.rank, over.choice};
+    if (Index const length = hinted || over.rank < kernel.rank ? 0 : runLengthFor(kernel, request); length > 0) {
+        request.itemsPerThread[3 - over.rank] = length;
+        request.hinted = true;
+    }
+    return request;
 }
 
 } // namespace suri::detail

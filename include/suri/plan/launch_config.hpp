@@ -9,6 +9,7 @@ struct LaunchConfig {
     Vec<3> blocks;
     Vec<3> threads;
     Index dynamicSharedBytes = 0;
+    bool oneCluster = false; ///< Whether the blocks of a cooperative grid form a cluster.
 };
 
 } // namespace suri::detail

@@ -9,6 +9,7 @@ namespace suri::detail {
 struct LaunchPlan {
     LaunchConfig config;
     Problem problem;
+    bool viewsApart = false;
 };
 
 inline Problem planWorkDiv(KernelInfo const& kernel, Division const& workDiv, LaunchConfig& config) {
@@ -63,6 +64,9 @@ inline Plan<3> withStats(KernelInfo const& kernel, Division const& division, Lau
     result.dynamicSharedBytes = config.dynamicSharedBytes;
     result.attributes = kernel.attributes;
     result.problem = plan.problem;
+    result.tuning = division.tuning;
+    result.viewsApart = plan.viewsApart;
+    result.oneCluster = config.oneCluster;
     if (!plan.problem && division.kind != Division::Kind::workDiv && config.blocks.product() > 0) {
         LaunchRequest const request = requestOf(kernel, division);
         result.itemsPerThread = ceilDiv(request.extent, config.blocks * mergedTo(request.rank, config.threads));

@@ -17,6 +17,9 @@ struct Plan {
     bool hasOccupancy = false;    ///< False where it means nothing: on the plain CPU, or if the device does not tell.
     Index maxActiveBlocks = 0;    ///< How many such blocks the device holds at once: the limit of a cooperative grid.
     std::optional<Error> problem; ///< What the launch would throw.
+    TuningStage tuning = TuningStage::none;
+    bool viewsApart = false; ///< Whether it takes the entry point that was compiled for views that do not overlap.
+    bool oneCluster = false; ///< Whether a cooperative grid synchronises as a cluster.
 };
 
 namespace detail {
@@ -31,13 +34,17 @@ Plan<M> reshape(Plan<N> const& plan) {
             .occupancy = plan.occupancy,
             .hasOccupancy = plan.hasOccupancy,
             .maxActiveBlocks = plan.maxActiveBlocks,
-            .problem = plan.problem};
+            .problem = plan.problem,
+            .tuning = plan.tuning,
+            .viewsApart = plan.viewsApart,
+            .oneCluster = plan.oneCluster};
 }
 
 /// One line, which shows the last `rank` axes.
 inline std::string describe(Plan<3> const& plan, int rank) {
     if (plan.problem)
         return plan.problem->what();
+    constexpr char const* tuningWords[] = {"", ", tuning", ", tuned"};
     std::string const share = join({", occupancy ", static_cast<int>(plan.occupancy.fraction * 100), "% (limited by ",
                                     toString(plan.occupancy.limitedBy), ")"});
     std::string const registers = join({", registers ", plan.attributes.registers});
@@ -45,7 +52,9 @@ inline std::string describe(Plan<3> const& plan, int rank) {
                  ", items a thread ", FormatArg{plan.itemsPerThread, rank},
                  plan.attributes.registers > 0 ? registers.c_str() : "", ", shared bytes ",
                  plan.attributes.staticSharedBytes, " static + ", plan.dynamicSharedBytes, " dynamic",
-                 plan.hasOccupancy ? share.c_str() : "", ", max active blocks ", plan.maxActiveBlocks});
+                 plan.hasOccupancy ? share.c_str() : "", ", max active blocks ", plan.maxActiveBlocks,
+                 plan.viewsApart ? ", views apart" : "", plan.oneCluster ? ", one cluster" : "",
+                 tuningWords[static_cast<int>(plan.tuning)]});
 }
 
 } // namespace detail

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/kernel/operations.hpp>
+#include <suri/plan/division_choice.hpp>
 #include <suri/plan/extents.hpp>
 
 namespace suri {
@@ -25,6 +26,13 @@ struct WorkDiv {
 template <detail::Extent Blocks, detail::Extent Threads>
 WorkDiv(Blocks, Threads) -> WorkDiv<detail::rankOf<Blocks>>;
 
+/// Where a launch stands with `over(...).tuned()`.
+enum class TuningStage : unsigned char {
+    none,   ///< It was not asked for.
+    trying, ///< The division is one of several that are being timed.
+    settled ///< It is the fastest that has been timed.
+};
+
 namespace detail {
 
 /// The result of `suri::over`.
@@ -37,14 +45,18 @@ struct Over {
     constexpr Over perThread(Items const& items) const {
         static_assert(rankOf<Items> == 1 || rankOf<Items> == N,
                       "perThread takes a number or a Vec of the extent's rank");
-        return {extent, detail::reshape<N>(Vec<rankOf<Items>>{items}), true};
+        return {extent, detail::reshape<N>(Vec<rankOf<Items>>{items}), true, isTuned};
     }
+
+    /// Has successive launches try several divisions, and then keep the fastest for that kernel, device and size.
+    constexpr Over tuned() const { return {extent, itemsPerThread, hinted, true}; }
 
     friend constexpr bool operator==(Over const&, Over const&) = default;
 
     Vec<N> extent;
     Vec<N> itemsPerThread = Vec<N>::all(1);
     bool hinted = false;
+    bool isTuned = false;
 };
 
 /// A WorkDiv or an Over of any rank, for code that is not a template.
@@ -55,6 +67,9 @@ struct Division {
     int rank;      ///< At most 3: the slowest axes of a higher rank are merged.
     Vec<3> extent; ///< The blocks of a WorkDiv, or the items of an Over, which are 1 x 1 x 0 if there are none.
     Vec<3> grain;  ///< The threads of a block, or the items of a thread, which are no more than the extent.
+
+    TuningStage tuning = TuningStage::none;
+    DivisionChoice choice{};
 
     // An `invalidOver` has only these, for its message.
     IndexSpan givenExtent{};
@@ -72,11 +87,12 @@ Division divisionOf(Over<N> const& over) {
     constexpr int rank = suri::min(N, 3);
     IndexSpan const extent = over.extent;
     if (leastAxis(extent) < 0 || checkedProduct(extent) < 0 || detail::leastAxis(over.itemsPerThread) < 1) [[unlikely]]
-        return {Division::Kind::invalidOver, rank, {}, {}, extent, over.itemsPerThread};
+        return {Division::Kind::invalidOver, rank, {}, {}, {}, {}, extent, over.itemsPerThread};
     if (leastAxis(extent) == 0)
         return {Division::Kind::over, rank, {1, 1, 0}, {1, 1, 1}};
     return {over.hinted ? Division::Kind::overPerThread : Division::Kind::over, rank, detail::reshape<3>(over.extent),
-            detail::reshape<3>(suri::min(over.itemsPerThread, over.extent))};
+            detail::reshape<3>(suri::min(over.itemsPerThread, over.extent)),
+            over.isTuned ? TuningStage::trying : TuningStage::none};
 }
 
 } // namespace detail

@@ -66,7 +66,8 @@ public:
         return code.kernel();
     }
 
-    KernelArguments arguments() {
+    template <class TDivision, class Apis>
+    KernelArguments arguments(Apis) {
         pointToValues(std::index_sequence_for<Args...>{});
         return {parameters_, infos_, sizeof...(Args), nullptr, handle_.shared.given ? handle_.shared.counts : nullptr};
     }

@@ -4,6 +4,7 @@
 #include <suri/support/linkage.hpp>
 
 #include <atomic>
+#include <bit>
 #include <charconv>
 #include <exception>
 #include <list>

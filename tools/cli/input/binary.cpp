@@ -59,7 +59,7 @@ public:
             symbols.push_back(kernel.symbol);
         std::vector<std::string> const signatures = demangle(std::move(symbols));
         for (std::size_t index = 0; index < compiled.size(); ++index)
-            if (seen_.insert(identityOf(module, compiled[index])).second)
+            if (!isSecondEntryPoint(compiled[index].symbol) && seen_.insert(identityOf(module, compiled[index])).second)
                 kernels.push_back(describeKernel(compiled[index], module, shorten(signatures[index])));
     }
 

@@ -119,6 +119,10 @@ std::vector<std::string> demangle(std::vector<std::string> symbols) {
     return symbols;
 }
 
+bool isSecondEntryPoint(std::string_view symbol) {
+    return symbol.find("11ApartConfigI") != std::string_view::npos;
+}
+
 ShortName shorten(std::string_view signature) {
     std::string_view name = signature;
     consume(name, "void ");

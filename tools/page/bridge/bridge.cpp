@@ -58,6 +58,8 @@ struct DescribedKernel final : KernelInfo {
             return suri::occupancy(device, attributes, threads, dynamicBytes).blocksPerMultiprocessor;
         return blocksSureToFit(device, attributes, threads, dynamicBytes);
     }
+
+    bool hasRuns() const override { return false; }
 };
 
 } // namespace

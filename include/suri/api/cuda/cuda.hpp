@@ -21,7 +21,13 @@ struct Cuda {
     using Event = cudaEvent_t;
     using Graph = cudaGraphExec_t;
     using Pool = cudaMemPool_t;
-    using Function = cudaFunction_t;
+
+    struct Function {
+        cudaFunction_t handle;
+        /// Whether its source was compiled for sm_90 or later. It then waits for the kernel ahead of it, and has a
+        /// cluster's barrier. Older PTX has neither, on whichever GPU it runs.
+        bool hasHopperCode;
+    };
 
     static bool failed(Result status) { return status != cudaSuccess; }
 
@@ -197,7 +203,7 @@ struct Cuda {
     static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {
         auto const& place = *static_cast<detail::SymbolInModule<decltype(cudaGetFuncBySymbol)> const*>(entry);
-        Result const status = place.lookUp(&function, place.symbol);
+        Result const status = place.lookUp(&function.handle, place.symbol);
         return failed(status) ? status : readAttributes(function, attributes);
     }
 
@@ -205,31 +211,48 @@ struct Cuda {
                              KernelAttributes& attributes) {
         Result status = driver().loadModule(&module, image);
         if (!failed(status))
-            status = driver().findFunction(&function, module, symbol);
+            status = driver().findFunction(&function.handle, module, symbol);
         return failed(status) ? status : readAttributes(function, attributes);
     }
 
     static Result unloadModule(void* module) { return driver().unloadModule(module); }
 
     static Result allowDynamicShared(Function function, Index bytes) {
-        return driver().setAttribute(function, detail::CudaDriver::Attribute::maxDynamicSharedBytes,
+        return driver().setAttribute(function.handle, detail::CudaDriver::Attribute::maxDynamicSharedBytes,
                                      static_cast<int>(bytes));
     }
 
     static Result blocksPerMultiprocessor(Function function, int threads, Index dynamicBytes, int& blocks) {
-        return driver().occupancy(&blocks, function, threads, detail::toSize(dynamicBytes));
+        return driver().occupancy(&blocks, function.handle, threads, detail::toSize(dynamicBytes));
     }
 
+    static Result clusterBlocks(Function function, int threads, Index dynamicBytes, int& blocks) {
+        constexpr int portableBlocks = 8;
+        auto const launch = nativeConfig({{1, 1, portableBlocks}, {1, 1, threads}, dynamicBytes}, nullptr, nullptr, 0);
+        return function.hasHopperCode ? driver().clusterBlocks(&blocks, function.handle, &launch) : cudaSuccess;
+    }
+
+    /// A programmatic dependent launch, where the kernel waits for the one ahead of it itself. Before 12.3 a graph
+    /// cannot hold one.
     static Result launch(Function function, Stream stream, detail::LaunchConfig const& config, void** parameters) {
-        return launchWith(nullptr, function, stream, config, parameters);
+        cudaLaunchAttribute dependent{};
+        dependent.id = cudaLaunchAttributeProgrammaticStreamSerialization;
+        dependent.val.programmaticStreamSerializationAllowed = 1;
+        detail::CudaDriver const& calls = driver();
+        auto const launch =
+            nativeConfig(config, stream, &dependent, function.hasHopperCode && calls.version >= 12030 ? 1 : 0);
+        return calls.launch(&launch, function.handle, parameters, nullptr);
     }
 
     static Result launchCooperative(Function function, Stream stream, detail::LaunchConfig const& config,
                                     void** parameters) {
-        cudaLaunchAttribute attribute{};
-        attribute.id = cudaLaunchAttributeCooperative;
-        attribute.val.cooperative = 1;
-        return launchWith(&attribute, function, stream, config, parameters);
+        cudaLaunchAttribute attributes[2] = {};
+        attributes[0].id = cudaLaunchAttributeCooperative;
+        attributes[0].val.cooperative = 1;
+        auto const launch = nativeConfig(config, stream, attributes, config.oneCluster ? 2 : 1);
+        attributes[1].id = cudaLaunchAttributeClusterDimension;
+        attributes[1].val.clusterDim = {launch.blocks.x, launch.blocks.y, launch.blocks.z};
+        return driver().launch(&launch, function.handle, parameters, nullptr);
     }
 
 private:
@@ -241,13 +264,13 @@ private:
             cudaGetLastError();
     }
 
-    static Result readAttributes(Function function, KernelAttributes& attributes) {
+    static Result readAttributes(Function& function, KernelAttributes& attributes) {
         using Attribute = detail::CudaDriver::Attribute;
         Result status = cudaSuccess;
         auto const read = [&status, &function](Attribute attribute) {
             int value = 0;
             if (!failed(status))
-                status = driver().getAttribute(&value, attribute, function);
+                status = driver().getAttribute(&value, attribute, function.handle);
             return value;
         };
         attributes.registers = read(Attribute::registers);
@@ -256,18 +279,18 @@ private:
         attributes.localBytes = read(Attribute::localBytes);
         attributes.maxThreadsPerBlock = read(Attribute::maxThreadsPerBlock);
         attributes.isaVersion = read(Attribute::binaryVersion);
+        function.hasHopperCode = read(Attribute::ptxVersion) >= 90;
         return status;
     }
 
-    static Result launchWith(cudaLaunchAttribute* attribute, Function function, Stream stream,
-                             detail::LaunchConfig const& config, void** parameters) {
-        detail::CudaDriver::LaunchConfig const launch{detail::toDim3<dim3>(config.blocks),
-                                                      detail::toDim3<dim3>(config.threads),
-                                                      detail::toUnsigned(config.dynamicSharedBytes),
-                                                      stream,
-                                                      attribute,
-                                                      attribute != nullptr ? 1U : 0U};
-        return driver().launch(&launch, function, parameters, nullptr);
+    static detail::CudaDriver::LaunchConfig nativeConfig(detail::LaunchConfig const& config, Stream stream,
+                                                         cudaLaunchAttribute* attributes, unsigned count) {
+        return {detail::toDim3<dim3>(config.blocks),
+                detail::toDim3<dim3>(config.threads),
+                detail::toUnsigned(config.dynamicSharedBytes),
+                stream,
+                attributes,
+                count};
     }
 };
 

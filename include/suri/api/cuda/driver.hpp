@@ -21,6 +21,7 @@ struct CudaDriver {
         constantBytes = 2,
         localBytes = 3,
         registers = 4,
+        ptxVersion = 5,
         binaryVersion = 6,
         maxDynamicSharedBytes = 8
     };
@@ -42,6 +43,7 @@ struct CudaDriver {
     Result (*getAttribute)(int*, Attribute, cudaFunction_t) = nullptr;
     Result (*setAttribute)(cudaFunction_t, Attribute, int) = nullptr;
     Result (*occupancy)(int*, cudaFunction_t, int, size_t) = nullptr;
+    Result (*clusterBlocks)(int*, cudaFunction_t, LaunchConfig const*) = nullptr;
     Result (*launch)(LaunchConfig const*, cudaFunction_t, void**, void**) = nullptr;
     Result (*captureInfo)(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*, cudaGraph_t*, void*,
                           void*) = nullptr;
@@ -49,6 +51,8 @@ struct CudaDriver {
     Result (*loadModule)(void**, void const*) = nullptr;
     Result (*unloadModule)(void*) = nullptr;
     Result (*findFunction)(cudaFunction_t*, void*, char const*) = nullptr;
+
+    int version = 0; ///< 12030 for 12.3.
 
     /// Of the first look-up that failed.
     cudaError_t status = cudaSuccess;
@@ -60,6 +64,7 @@ struct CudaDriver {
 
 private:
     CudaDriver() {
+        status = cudaDriverGetVersion(&version);
         find("cuDeviceGet", getDevice);
         find("cuDevicePrimaryCtxRetain", retainPrimaryContext);
         find("cuCtxGetCurrent", getContext);
@@ -67,6 +72,7 @@ private:
         find("cuFuncGetAttribute", getAttribute);
         find("cuFuncSetAttribute", setAttribute);
         find("cuOccupancyMaxActiveBlocksPerMultiprocessor", occupancy);
+        find("cuOccupancyMaxPotentialClusterSize", clusterBlocks);
         find("cuLaunchKernelEx", launch);
         find("cuStreamGetCaptureInfo", captureInfo);
         find("cuThreadExchangeStreamCaptureMode", swapCaptureMode);

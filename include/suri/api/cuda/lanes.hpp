@@ -1,13 +1,18 @@
 // A warp's and a block's instructions on NVIDIA.
 #pragma once
 
+#include <suri/kernel/config.hpp>
 #include <suri/kernel/warp.hpp>
 
 /// Threads and blocks for each multiprocessor; nvcc takes 0 for "not given".
 #define SURI_DETAIL_LAUNCH_BOUNDS(...)                                                                                 \
-    __launch_bounds__((::suri::detail::fixedThreadsOf<__VA_ARGS__>), (::suri::detail::minBlocksOf<__VA_ARGS__>))
+    __launch_bounds__((::suri::detail::fixedThreadsOf<__VA_ARGS__>), (::suri::detail::nvidiaMinBlocksOf<__VA_ARGS__>))
 
 namespace suri::detail {
+
+/// Given a block alone, ptxas aims at an occupancy of its own choosing, and spills registers to reach it.
+template <class Kernel>
+inline constexpr int nvidiaMinBlocksOf = HasBlock<Kernel> && !HasMinBlocks<Kernel> ? 1 : minBlocksOf<Kernel>;
 
 struct NvidiaLanes {
     static constexpr int width = 32;
@@ -33,6 +38,23 @@ struct NvidiaLanes {
             return __reduce_min_sync(everyLane, value);
         else
             return __reduce_max_sync(everyLane, value);
+    }
+
+    /// From sm_90 a launch may start before the kernel ahead of it has ended, so each kernel first waits for that.
+    __device__ __forceinline__ static void followEarlierKernel([[maybe_unused]] Handover handover) {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+        // The loop runs once. It keeps loads through `__restrict__` pointers behind the wait, which the compiler is
+        // otherwise free to move.
+        unsigned again = 0;
+        do
+            asm volatile("griddepcontrol.wait; shr.u32 %0, %1, 1;"
+                         : "=r"(again)
+                         : "r"(static_cast<unsigned>(handover))
+                         : "memory");
+        while (again != 0);
+        if (handover == Handover::atStart)
+            asm volatile("griddepcontrol.launch_dependents;");
+#endif
     }
 
     __device__ __forceinline__ static void assume([[maybe_unused]] bool condition) { __builtin_assume(condition); }

@@ -4,6 +4,8 @@
 #include <suri/api/api.hpp>
 #include <suri/api/gpu/gpu_kernel.hpp>
 
+#include <utility>
+
 namespace suri::detail {
 
 template <class Kernel, class TConfig, class... Args>
@@ -31,12 +33,42 @@ struct GpuEntryPoint {
 };
 
 #if defined(SURI_DETAIL_NVIDIA_COMPILER)
+using CudaSymbol = SymbolInModule<decltype(cudaGetFuncBySymbol)>;
+
 template <class Kernel, class TConfig, class... Args>
 struct EntryPoint<Cuda, Kernel, TConfig, Args...> : GpuEntryPoint<Kernel, TConfig, Args...> {
     static void const* address() {
-        static SymbolInModule<decltype(cudaGetFuncBySymbol)> const place{
-            GpuEntryPoint<Kernel, TConfig, Args...>::address(), cudaGetFuncBySymbol};
+        static CudaSymbol const place{GpuEntryPoint<Kernel, TConfig, Args...>::address(), cudaGetFuncBySymbol};
         return &place;
+    }
+};
+#endif
+
+#if defined(SURI_DETAIL_FILE_API_CUDA)
+template <>
+struct ApartEntryPoint<Cuda> {
+    static constexpr bool exists = true;
+
+    /// Of the entry point that takes so many words; null if there is none.
+    template <class Kernel, class TConfig, int words>
+    static void const* address() {
+        static CudaSymbol const place{symbol<Kernel, TConfig>(std::make_integer_sequence<int, words>{}),
+                                      cudaGetFuncBySymbol};
+        return place.symbol != nullptr ? &place : nullptr;
+    }
+
+private:
+    template <int>
+    struct Byte : Identity<char> {};
+
+    template <class Kernel, class TConfig, int... words>
+    static void const* symbol(std::integer_sequence<int, words...>) {
+        if constexpr (Named<Kernel>)
+            return KernelName<Kernel>::template untypedEntry<TConfig, unsigned char const*,
+                                                             typename Byte<words>::Type* __restrict__...>();
+        else
+            return reinterpret_cast<void const*>(
+                &gpuKernel<Kernel, TConfig, unsigned char const*, typename Byte<words>::Type* __restrict__...>);
     }
 };
 #endif

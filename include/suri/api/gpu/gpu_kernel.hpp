@@ -4,6 +4,10 @@
 #include <suri/api/gpu/gpu_thread.hpp>
 #include <suri/api/intrinsics.hpp>
 
+#if defined(SURI_DETAIL_FILE_API_CUDA) && !defined(SURI_DETAIL_GPU_RTC)
+#include <suri/api/cuda/apart_thread.hpp>
+#endif
+
 namespace suri {
 namespace detail {
 
@@ -11,6 +15,7 @@ namespace detail {
 template <class Kernel, class TConfig, class... Args>
 __device__ SURI_DETAIL_INLINE void runGpuThread(Kernel const& kernel, TConfig const& config, Args const&... args) {
     using Thread = GpuThread<Kernel, TConfig, Args...>;
+    Thread::Lanes::followEarlierKernel(config.handover);
     Thread const thread{config};
     if constexpr (InitializesShared<Kernel>) {
         if (thread.threadRank() == 0)

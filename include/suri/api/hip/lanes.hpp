@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/api/hip/lane_moves.hpp>
+#include <suri/kernel/config.hpp>
 #include <suri/kernel/warp.hpp>
 
 #if defined(SURI_DETAIL_AMD_PASS) && defined(__SPIRV__)
@@ -26,6 +27,9 @@ struct AmdLanes : AmdLaneMoves<amdWaveWidth> {
     static constexpr int width = amdWaveWidth;
     static constexpr bool hasRows = true;
     static constexpr int fewWarps = 2;
+
+    /// HIP starts no kernel before the one ahead of it has ended.
+    __device__ SURI_DETAIL_INLINE static void followEarlierKernel(Handover) {}
 
     template <class T, class Op>
     static constexpr bool reducesAtOnce = false;

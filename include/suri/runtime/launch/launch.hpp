@@ -3,6 +3,7 @@
 
 #include <suri/kernel/operations.hpp>
 #include <suri/plan/plan.hpp>
+#include <suri/runtime/launch/apart_entry.hpp>
 #include <suri/runtime/launch/arguments.hpp>
 #include <suri/runtime/launch/compiled_kernel.hpp>
 #include <suri/runtime/launch/narrowed.hpp>
@@ -20,6 +21,8 @@ struct KernelArguments {
     // At most one of these gives the element counts of the kernel's dynamic shared arrays.
     void (*countShared)(void const* const* parameters, Vec<3> const& threads, Index* counts);
     Index const* sharedCounts;
+
+    ApartEntry const* apart = nullptr;
 };
 
 void launchKernel(QueueRef handle, LoadedKernel& kernel, Division const& division, KernelArguments const& arguments);
@@ -47,11 +50,16 @@ public:
                                               static_cast<ParameterOf<Operands> const&>(operands)...);
     }
 
-    KernelArguments arguments() {
+    template <class TDivision, class... Apis>
+    KernelArguments arguments(ApiList<Apis...>) {
+        ApartEntry const* apart = nullptr;
+        if constexpr (isOver<TDivision>)
+            ((apart = apart != nullptr ? apart : detail::apartEntryOf<Apis, Kernel, rank, ParameterOf<Operands>...>()),
+             ...);
         if constexpr (HasDynamicShared<Kernel, rank, ParameterOf<Operands>...>)
             return {parameters_, infos_, sizeof...(Operands), countShared, nullptr};
         else
-            return {parameters_, infos_, sizeof...(Operands), nullptr, nullptr};
+            return {parameters_, infos_, sizeof...(Operands), nullptr, nullptr, apart};
     }
 
 private:
@@ -79,7 +87,7 @@ void launchCall(QueueRef queue, TDivision const& division, Kernel const& kernel,
     KernelCall<Kernel, launchRankOf<Kernel, TDivision>, Operands...> call{kernel, operands...};
     call.checkNumbers(Apis{}, operands...);
     LoadedKernel& loaded = call.template load<TDivision>(Apis{}, *deviceOf(queue.object));
-    detail::launchKernel(queue, loaded, detail::divisionOf(division), call.arguments());
+    detail::launchKernel(queue, loaded, detail::divisionOf(division), call.template arguments<TDivision>(Apis{}));
 }
 
 template <class Apis, class TDivision, class Kernel, class... Operands>
@@ -89,7 +97,8 @@ auto planCall(DeviceState& device, TDivision const& division, Kernel const& kern
         KernelCall<Kernel, rank, Operands...> call{kernel, operands...};
         call.checkNumbers(Apis{}, operands...);
         LoadedKernel& loaded = call.template load<TDivision>(Apis{}, device);
-        return detail::reshape<rank>(detail::planKernel(loaded, detail::divisionOf(division), call.arguments()));
+        return detail::reshape<rank>(
+            detail::planKernel(loaded, detail::divisionOf(division), call.template arguments<TDivision>(Apis{})));
     } catch (Error const& error) {
         Plan<rank> unloaded;
         unloaded.problem = error;

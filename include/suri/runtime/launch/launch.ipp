@@ -3,6 +3,7 @@
 
 #include <suri/runtime/launch/prepared_launch.hpp>
 #include <suri/runtime/queue/queue_call.hpp>
+#include <suri/runtime/queue/queue_calls.hpp>
 
 namespace suri::detail {
 
@@ -36,13 +37,13 @@ inline void retainResources(QueueState& queue, PreparedLaunch& launch, KernelArg
     }
 }
 
-inline Problem submit(QueueState& queue, PreparedLaunch const& launch, LaunchConfig const& config, void** parameters) {
-    return queue.device.api.launch(launch.kernel.function, queue.stream->native, config, parameters,
+inline Problem submit(QueueState& queue, PreparedLaunch& launch, LaunchPlan const& plan) {
+    return queue.device.api.launch(launch.function(plan), queue.stream->native, plan.config, launch.parameters(plan),
                                    launch.cooperative);
 }
 
 /// A launch in the report's timeline. `index` is its kernel's.
-[[gnu::cold]] inline Json timelineEvent(KernelInfo const& kernel, LaunchConfig const& config, int index) {
+[[gnu::cold]] inline Json timelineEvent(PreparedLaunch const& kernel, LaunchConfig const& config, int index) {
     Occupancy const fit =
         occupancy(kernel.device, kernel.attributes, config.threads.product(), config.dynamicSharedBytes);
     bool const known = kernel.attributes.registers > 0 || kernel.device.simulated;
@@ -53,16 +54,16 @@ inline Problem submit(QueueState& queue, PreparedLaunch const& launch, LaunchCon
                       {"dynamicSharedBytes", config.dynamicSharedBytes},
                       {"blocksPerMultiprocessor", known ? Json{fit.blocksPerMultiprocessor} : Json{}},
                       {"occupancy", known ? Json::decimal(static_cast<Index>(fit.fraction * 1e6), 6) : Json{}},
-                      {"cooperative", kernel.cooperative}});
+                      {"cooperative", kernel.cooperative},
+ {"tuned", kernel.division.tuning == TuningStage::settled}});
     return Json::object({{"cat", "kernel"}, {"name", kernel.name}, {"args", arguments}});
 }
 
 /// `submit`, where the profilers and the report see it.
-[[gnu::cold, gnu::noinline]] inline Problem submitObserved(QueueState& queue, PreparedLaunch const& launch,
-                                                           LaunchConfig const& config, void** parameters) {
+[[gnu::cold, gnu::noinline]] inline Problem submitObserved(QueueState& queue, PreparedLaunch& launch, LaunchPlan const& plan) {
     Marker const marker{launch.name};
     if (!queue.timer)
-        return submit(queue, launch, config, parameters);
+        return submit(queue, launch, plan);
     DeviceScope const scope{queue.device};
     LaunchTimer& timer = *queue.timer;
     LoadedKernel& kernel = launch.kernel;
@@ -72,14 +73,14 @@ inline Problem submit(QueueState& queue, PreparedLaunch const& launch, LaunchCon
     KernelStats& stats = *kernel.stats;
     std::optional<Json> event;
     if (timer.report.timeline.admitsLaunch())
-        event = timelineEvent(launch, config, stats.index);
+        event = timelineEvent(launch, plan.config, stats.index);
     auto timing = timer.start(stats, std::move(event));
-    Problem result = submit(queue, launch, config, parameters);
+    Problem result = submit(queue, launch, plan);
     timer.stop(timing, result);
     return result;
 }
 
-SURI_DETAIL_RUNTIME void launchKernel(QueueRef handle, LoadedKernel& kernel, Division const& division,
+inline void launchDivision(QueueRef handle, LoadedKernel& kernel, Division const& division,
                                       KernelArguments const& arguments) {
     QueueCall const call{handle, Calls::launchOnly};
     QueueState& queue = *call;
@@ -97,9 +98,8 @@ SURI_DETAIL_RUNTIME void launchKernel(QueueRef handle, LoadedKernel& kernel, Div
     std::optional<ShieldedArguments> shielded;
     if (launch.device.simulated) [[unlikely]]
         shielded.emplace(arguments);
-    auto** const parameters = const_cast<void**>(arguments.parameters);
-    Problem const result = queue.observed ? submitObserved(queue, launch, plan.config, parameters)
-                                          : submit(queue, launch, plan.config, parameters);
+    Problem const result = queue.observed ? submitObserved(queue, launch, plan)
+                                          : submit(queue, launch, plan);
     if (isKernelFault(result)) [[unlikely]]
         queue.deferFault(*result);
     else
@@ -107,10 +107,41 @@ SURI_DETAIL_RUNTIME void launchKernel(QueueRef handle, LoadedKernel& kernel, Div
     queue.launched(launch.name);
 }
 
-SURI_DETAIL_RUNTIME Plan<3> planKernel(LoadedKernel& kernel, Division const& division,
-                                       KernelArguments const& arguments) {
+/// Puts the tuner's choice into a tuned `over`.
+inline Tuner::Turn applyTuning(LoadedKernel& kernel, Division& over, KernelArguments const& arguments,
+                               Tuner::Asker asker) {
     DeviceScope const scope{kernel.device};
-    PreparedLaunch const launch{kernel, division, arguments};
+    Tuner::Turn const turn = kernel.tuner.turnOf(PreparedLaunch{kernel, over, arguments}, over, asker);
+    over.choice = turn.choice;
+    over.tuning = turn.trial == Contest::noTrial ? TuningStage::settled : TuningStage::trying;
+    return turn;
+}
+
+[[gnu::noinline]] inline void launchTuned(QueueRef handle, LoadedKernel& kernel, Division over,
+                                          KernelArguments const& arguments) {
+    bool const captured = static_cast<bool>(QueueCall{handle, Calls::launchOnly}->recording);
+    Tuner::Turn const turn = applyTuning(kernel, over, arguments, captured ? Tuner::Asker::capture : Tuner::Asker::launch);
+    if (turn.trial == Contest::noTrial)
+        return launchDivision(handle, kernel, over, arguments);
+    Ref<EventState> const start = recordEvent(handle);
+    launchDivision(handle, kernel, over, arguments);
+    kernel.tuner.addTrial(turn, start, recordEvent(handle));
+}
+
+SURI_DETAIL_RUNTIME void launchKernel(QueueRef handle, LoadedKernel& kernel, Division const& division,
+                                      KernelArguments const& arguments) {
+    if (division.tuning == TuningStage::none) [[likely]]
+        launchDivision(handle, kernel, division, arguments);
+    else
+        launchTuned(handle, kernel, division, arguments);
+}
+
+SURI_DETAIL_RUNTIME Plan<3> planKernel(LoadedKernel& kernel, Division const& given, KernelArguments const& arguments) {
+    DeviceScope const scope{kernel.device};
+    Division division = given;
+    if (division.tuning != TuningStage::none)
+        applyTuning(kernel, division, arguments, Tuner::Asker::plan);
+    PreparedLaunch launch{kernel, division, arguments};
     return withStats(launch, division, launch.validate());
 }
 

@@ -4,7 +4,9 @@
 #include <suri/kernel/kernel_traits.hpp>
 #include <suri/plan/occupancy.hpp>
 #include <suri/profile/kernel_row.hpp>
+#include <suri/runtime/launch/apart_launch.hpp>
 #include <suri/runtime/launch/occupancy_cache.hpp>
+#include <suri/runtime/launch/tuner.hpp>
 #include <suri/runtime/queue/stream_uses.hpp>
 
 namespace suri::detail {
@@ -62,6 +64,7 @@ public:
     UnloadableCode* code = nullptr;           ///< Null for a kernel that came with the program.
     std::atomic<KernelStats*> stats{nullptr}; ///< In the report, once it has been launched.
     LoadedKernel* next = nullptr;             ///< The same kernel on another device.
+    Tuner tuner;
 
     void check(Problem const& problem) const {
         if (problem) [[unlikely]]
@@ -74,7 +77,40 @@ public:
         return known != OccupancyCache::unknown ? known : askOccupancy(threads, dynamicBytes);
     }
 
+    /// How many such blocks can form a cluster.
+    int clusterBlocks(Index threads, Index dynamicBytes) {
+        int const known = clusters_.find(threads, dynamicBytes);
+        return known != OccupancyCache::unknown ? known : askClusterBlocks(threads, dynamicBytes);
+    }
+
+    /// Its second entry point, which is loaded when a launch first could take it.
+    LoadedApartEntry const& apart(ApartEntry const& entry) {
+        LoadedApartEntry const* const loaded = apart_.load(std::memory_order_acquire);
+        return loaded != nullptr ? *loaded : loadApart(entry);
+    }
+
 private:
+    /// Only a kernel that came with the program has one, and neither is ever freed.
+    [[gnu::cold, gnu::noinline]] LoadedApartEntry const& loadApart(ApartEntry const& entry) {
+        DeviceScope const scope{device};
+        auto const* const loaded = new LoadedApartEntry{entry, device, label.name, attributes};
+        LoadedApartEntry const* first = nullptr;
+        if (apart_.compare_exchange_strong(first, loaded))
+            return *loaded;
+        delete loaded;
+        return *first;
+    }
+
+    /// A device that does not say gets no clusters.
+    [[gnu::cold, gnu::noinline]] int askClusterBlocks(Index threads, Index dynamicBytes) {
+        DeviceScope const scope{device};
+        int blocks = 0;
+        if (device.api.clusterBlocks(function, static_cast<int>(threads), dynamicBytes, blocks))
+            blocks = 0;
+        clusters_.store(threads, dynamicBytes, blocks);
+        return blocks;
+    }
+
     [[gnu::cold, gnu::noinline]] int askOccupancy(Index threads, Index dynamicBytes) {
         DeviceScope const scope{device};
         int blocks = 0;
@@ -87,6 +123,8 @@ private:
     }
 
     OccupancyCache occupancy_;
+    OccupancyCache clusters_;
+    std::atomic<LoadedApartEntry const*> apart_{nullptr};
 };
 
 /// A kernel's row in the kernel table. It has no figures unless it is `loaded` and the device still answers.

@@ -13,12 +13,14 @@ public:
     /// As `planLaunch`. `serial` stands for the kernel and its device.
     static Problem plan(Index serial, KernelInfo const& kernel, Division const& division, LaunchConfig& config) {
         // The block for a plain `over` on one axis is the same for any number of items, and fewer blocks are valid if
-        // more are. So one plan, for the most items, serves all.
+        // more are. So one plan, for the most items, serves all that are too few for runs.
         Index const items = division.extent[2];
+        Index const most = Index{kernel.device.maxThreadsPerMultiprocessor} * kernel.device.multiprocessors;
         bool const anyCount = division.kind == Division::Kind::over && division.rank == 1 && kernel.rank == 1 &&
-                              items > 0 && !kernel.needsThreadPerItem();
+                              items > 0 && items <= most && !kernel.needsThreadPerItem() &&
+                              division.tuning == TuningStage::none;
         Division asked = division;
-        asked.extent[2] = anyCount ? maxIndex : items;
+        asked.extent[2] = anyCount ? most : items;
 
         static thread_local Entry entries[entryCount];
         Entry& entry = entries[static_cast<unsigned long>(serial) % entryCount];
@@ -44,7 +46,8 @@ private:
     };
 
     static bool alike(Division const& a, Division const& b) {
-        return a.kind == b.kind && a.rank == b.rank && a.extent == b.extent && a.grain == b.grain;
+        return a.kind == b.kind && a.rank == b.rank && a.extent == b.extent && a.grain == b.grain &&
+               a.choice == b.choice;
     }
 };
 

@@ -22,7 +22,7 @@ public:
     Division const& division;
 
     /// Chooses the blocks of an `over`, and checks the launch.
-    LaunchPlan validate() const {
+    LaunchPlan validate() {
         LaunchPlan plan;
         if (Problem problem = kernel.traits.shared.count > 0
                                   ? planLaunch(*this, division, plan.config)
@@ -33,7 +33,18 @@ public:
         for (int position = 1; position <= arguments_.count && !plan.problem; ++position)
             if (Problem problem = checkMemory(arguments_.infos[position], position)) [[unlikely]]
                 plan.problem = std::move(problem);
+        if (!plan.problem) [[likely]]
+            chooseHowToRun(plan);
         return plan;
+    }
+
+    /// Of the entry point that the plan takes.
+    FunctionHandle const& function(LaunchPlan const& plan) const {
+        return plan.viewsApart ? kernel.apart(*arguments_.apart).function : kernel.function;
+    }
+
+    void** parameters(LaunchPlan const& plan) {
+        return plan.viewsApart ? apartParameters_.pointers : const_cast<void**>(arguments_.parameters);
     }
 
     void setGridScratch(void* memory) { config_.words[kernel.traits.shared.count] = memory; }
@@ -53,15 +64,51 @@ public:
         return kernel.blocksPerMultiprocessor(threads, dynamicBytes);
     }
 
+    bool hasRuns() const override {
+        return arguments_.apart != nullptr && !arguments_.apart->takesSingleItems &&
+               kernel.apart(*arguments_.apart).usable;
+    }
+
 private:
-    /// Room for any Config: a place for each array, and then the scratch memory of a cooperative grid.
+    /// Room for any Config: a place for each array, the scratch memory of a cooperative grid, and the Handover.
     union ConfigStorage {
         Placement places[maxSharedArrays];
-        void* words[maxSharedArrays + 1];
+        void* words[maxSharedArrays + 2];
     };
 
-    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true>) == sizeof(Placement) + sizeof(void*) &&
+    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true>) == sizeof(Placement) + 2 * sizeof(void*) &&
                   sizeof(Placement) == sizeof(void*));
+
+    /// A launch of fewer items is over before the host could make up for the time to check its views.
+    static constexpr Index fewestItemsApart = 1 << 16;
+
+    /// The next kernel holds multiprocessors while it waits. So it is let in early only behind a wide `over`, whose
+    /// blocks end soon, and not behind a few blocks that may run for long or wait for another queue.
+    static constexpr Index fewestBlocksToHandOver = 64;
+
+    void chooseHowToRun(LaunchPlan& plan) {
+        LaunchConfig& config = plan.config;
+        Index const blocks = config.blocks.product();
+        bool const isOver = division.kind != Division::Kind::workDiv;
+        bool const early = kernel.traits.endsSoon || (isOver && !cooperative && blocks >= fewestBlocksToHandOver);
+        Handover const handover = early ? Handover::atStart : Handover::atEnd;
+        __builtin_memcpy(&config_.words[kernel.traits.shared.count + (cooperative ? 1 : 0)], &handover,
+                         sizeof handover);
+        if (cooperative)
+            config.oneCluster =
+                blocks > 1 && blocks <= kernel.clusterBlocks(config.threads.product(), config.dynamicSharedBytes);
+        else if (arguments_.apart != nullptr && division.extent.product() >= fewestItemsApart)
+            plan.viewsApart = packApart(config, handover);
+    }
+
+    [[gnu::noinline]] bool packApart(LaunchConfig const& config, Handover handover) {
+        LoadedApartEntry const& apart = kernel.apart(*arguments_.apart);
+        if (!apart.usable || division.rank != rank || config.threads.product() > apart.attributes.maxThreadsPerBlock)
+            return false;
+        int const runLength = runLengthOf(division, config);
+        return runLength > 0 && (runLength == 1 || !arguments_.apart->takesSingleItems) &&
+               apartParameters_.pack(*arguments_.apart, apart.addresses, arguments_, {runLength, handover});
+    }
 
     /// What only a kernel that was compiled at run time can get wrong.
     Problem checkCall() const {
@@ -114,6 +161,7 @@ private:
 
     KernelArguments const& arguments_;
     mutable ConfigStorage config_;
+    ApartParameters apartParameters_;
 };
 
 } // namespace suri::detail
