@@ -8,7 +8,7 @@
 # flags/ has programs that need compiler flags of their own, and assembly/ checks of what compilers make of Suri.
 # harness/Compilation.cmake names each. hip_on_cpu/ runs AMD's device code on the host.
 #
-# Give each file of device/ and of host/ its own namespace, since they link into one program.
+# Give each file of device/ and of host/ its own namespace, since several are compiled as one.
 #
 # A program declares its cases in comments that start in the first column. Only `case` is required.
 #

@@ -119,6 +119,8 @@ TEST_CASE_METHOD(WithVectors, "the manual's launches each add 2") {
     queue.launch(suri::over(y.size()).perThread(4), Saxpy{}, 2.0f, x, y);
     queue.launch(suri::WorkDiv{64, 256}, Saxpy{}, 2.0f, x, y);
 
+    queue.launch(suri::over(y.size()).tuned(), Saxpy{}, 2.0f, x, y);
+
     suri::Task const task{suri::over(y.size()), Saxpy{}, 2.0f, x, y};
     queue.launch(task);
 
@@ -129,10 +131,10 @@ TEST_CASE_METHOD(WithVectors, "the manual's launches each add 2") {
     other.waitFor(end);
     double const seconds = end.secondsSince(start);
     CHECK(seconds > 0);
-    CHECK(allAre(11));
+    CHECK(allAre(13));
 
     queue.launch(suri::over(y.size()), Twice{}, y);
-    CHECK(allAre(22));
+    CHECK(allAre(26));
 }
 
 TEST_CASE_METHOD(WithVectors, "the manual's plan, table and refusal say what they are about") {

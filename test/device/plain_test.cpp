@@ -92,7 +92,7 @@ TEST_CASE("a kernel reads what it wrote through another view, if the two overlap
         queue.launch(over(many), plain::WriteThenRead{}, in, out, seen);
         CHECK(allAre(first == many ? 1 : 0, queue.download(seen)));
         queue.fill(seen, -1);
-        writeThenReadByForEach(queue, in, out, seen);
+        writeThenReadByForEach(queue, in, out, seen.view());
         CHECK(allAre(first == many ? 1 : 0, queue.download(seen)));
     }
     CHECK_FALSE(planned(memory.subview(1, many)).viewsApart);

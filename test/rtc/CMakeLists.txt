@@ -14,6 +14,7 @@ if(NOT _suri_backend STREQUAL "cpu")
     list(FILTER sources INCLUDE REGEX "/(${for_all_apis})_test[.]cpp$")
 endif()
 list(APPEND sources "${CMAKE_CURRENT_SOURCE_DIR}/presence.cpp")
+_suri_bundle(sources rtc 1)
 suri_add_executable(rtc_tests ${sources})
 target_link_libraries(rtc_tests PRIVATE test_main suri::rtc)
 # Their time goes to the compilers that they run.

@@ -92,7 +92,7 @@ SURI_FN SURI_DETAIL_INLINE bool packsAlign(T const* first) {
 
 /// How many elements from `first` on come before the first aligned pack, if there is one.
 template <int width, class T>
-SURI_FN SURI_DETAIL_INLINE Index elementsBeforePacks(T const* first) {
+Index elementsBeforePacks(T const* first) {
     return static_cast<Index>((0 - reinterpret_cast<unsigned long>(first)) % (width * sizeof(T)) / sizeof(T));
 }
 

@@ -29,15 +29,26 @@ struct Reduce {
     static constexpr int totalsPerThread = 4;      ///< What the last block fetches at once.
     using Totals = TileState<T, Policy::ordersMemory>;
 
-    /// A block's stretch has `steps` steps.
+    /// Whether the elements before the first aligned pack are taken by themselves, since no order can change the
+    /// result.
+    template <class Op>
+    static constexpr bool peels = Commutes<Op, T> && width > 1 && alignof(In) == sizeof(In);
+
+    /// A block's stretch has `steps` steps. The `peeled` elements lie before `in`.
     template <class Op, class Function>
-    SURI_FN void operator()(auto const& acc, View<In const> in, T const& init, Op const& op, Function const& function,
-                            View<T> out, Index steps, Totals totals) const {
+    SURI_FN void operator()(auto const& acc, View<In const> in, int peeled, T const& init, Op const& op,
+                            Function const& function, View<T> out, Index steps, Totals totals) const {
         auto const blocks = static_cast<int>(acc.grid.blocks());
         bool const leader = acc.block.rank() == 0;
         TileId id{0, leader && blocks > 1 ? totals.epoch() : 0};
 
-        Maybe<T> total = acc.block.reduce(walkStretch(acc, in, op, function, steps), OnMaybes<Op>{op});
+        Maybe<T> total = walkStretch(acc, in, op, function, steps);
+        if constexpr (peels<Op>) {
+            SURI_UNROLL_BY(1)
+            for (int i = acc.block.rank(); i < (acc.grid.block() == 0 ? peeled : 0); i += Policy::reduceThreads)
+                total.append(static_cast<T>(function(in.data()[-1 - i])), op);
+        }
+        total = acc.block.reduce(total, OnMaybes<Op>{op});
         if (blocks > 1) {
             if (leader) {
                 totals.publish(acc.grid.block(), *total, id.epoch);
@@ -66,21 +77,14 @@ private:
                                                            Function const& function, Index steps) {
         int const lane = acc.warp.rank();
         int const lanes = acc.warp.size();
-        Maybe<T> own;
-        // Where no order can change the result, the elements before the first aligned pack are taken by themselves.
-        if constexpr (Commutes<Op, T> && width > 1) {
-            Index const head = suri::min(detail::elementsBeforePacks<width>(in.data()), in.size());
-            for (Index i = acc.grid.rank(); i < head; i += acc.grid.size())
-                own.append(static_cast<T>(function(in[i])), op);
-            in = View{in.data() + head, in.size() - head};
-        }
         // Where order does not matter, a GPU's warps take turns instead, which is kinder to its memory.
         constexpr bool inTurns = anyOrder<Op> && Policy::reduceThreads > 1;
         Index first = (acc.grid.rank() - lane) * (inTurns ? 1 : steps) * stepItems;
         Index const stride = (inTurns ? acc.grid.size() : lanes) * stepItems;
         Index const end = inTurns ? in.size() : suri::min(first + steps * stride, in.size());
-        bool const aligned = detail::packsAlign<width>(in.data());
+        bool const aligned = peels<Op> || detail::packsAlign<width>(in.data());
 
+        Maybe<T> own;
         for (; first + lanes * stepItems <= end; first += stride) {
             Uninitialized<Bundle<In, width>> loaded[rows];
             detail::loadRows<width>(loaded, in.data() + first + lane * width, lanes * width, aligned);
@@ -89,7 +93,7 @@ private:
 
         if constexpr (anyOrder<Op>) {
             if (first < end)
-                own.append(combineLastStep(acc, View{in.data() + first, end - first}, aligned, op, function), op);
+                own.append(combineLastStep(acc, View{in.data() + first, end - first}, op, function), op);
         } else {
             own.present &= lane == 0;
             Maybe<T> rest;
@@ -100,35 +104,41 @@ private:
         return own;
     }
 
-    /// This thread's part of less than a warp's step, in any order. A small input is little else, so all its loads are
-    /// under way before the first is used.
+    /// This thread's part of less than a warp's step, in any order. A small input is little else, so several loads
+    /// are under way before the first is used.
     template <class Op, class Function>
-    SURI_FN SURI_DETAIL_INLINE static Maybe<T> combineLastStep(auto const& acc, View<In const> rest, bool aligned,
-                                                               Op const& op, Function const& function) {
+    SURI_FN SURI_DETAIL_INLINE static Maybe<T> combineLastStep(auto const& acc, View<In const> rest, Op const& op,
+                                                               Function const& function) {
+        constexpr int packed = peels<Op> ? width : 1;
+        constexpr int batch = suri::min(stepItems / packed, 8);
         int const lane = acc.warp.rank();
         int const lanes = acc.warp.size();
-        int const packs = static_cast<int>(rest.size()) / width;
-        Uninitialized<Bundle<In, width>> loaded[rows][1];
-        SURI_UNROLL
-        for (int row = 0; row < rows && packs > 0; ++row)
-            detail::loadRows<width>(loaded[row], rest.data() + suri::min(row * lanes + lane, packs - 1) * width, 0,
-                                    aligned);
+        int const packs = static_cast<int>(rest.size()) / packed;
         Maybe<T> result;
-        for (int i = packs * width + lane; i < rest.size(); i += lanes)
+        SURI_UNROLL_BY(1)
+        for (int first = lane; first < packs; first += batch * lanes) {
+            Uninitialized<Bundle<In, packed>> loaded[batch];
+            SURI_UNROLL
+            for (int row = 0; row < batch; ++row)
+                loaded[row].set(
+                    Bundle<In, packed>::at(rest.data() + suri::min(first + row * lanes, packs - 1) * packed));
+            SURI_UNROLL
+            for (int row = 0; row < batch; ++row)
+                if (first + row * lanes < packs)
+                    result.append(combinePack(loaded[row].get(), op, function), op);
+        }
+        SURI_UNROLL_BY(1)
+        for (int i = packs * packed + lane; i < rest.size(); i += lanes)
             result.append(static_cast<T>(function(rest[i])), op);
-        SURI_UNROLL
-        for (int row = 0; row < rows; ++row)
-            if (row * lanes + lane < packs)
-                result.append(combinePack(loaded[row][0].get(), op, function), op);
         return result;
     }
 
-    template <class Op, class Function>
-    SURI_FN SURI_DETAIL_INLINE static T combinePack(Bundle<In, width> const& pack, Op const& op,
+    template <int count, class Op, class Function>
+    SURI_FN SURI_DETAIL_INLINE static T combinePack(Bundle<In, count> const& pack, Op const& op,
                                                     Function const& function) {
         T result = static_cast<T>(function(pack[0]));
         SURI_UNROLL
-        for (int k = 1; k < width; ++k)
+        for (int k = 1; k < count; ++k)
             detail::assign(result, static_cast<T>(op(result, static_cast<T>(function(pack[k])))));
         return result;
     }
@@ -173,8 +183,12 @@ void launchReduce(Queue<TApi> const& queue, Policy policy, In const& in, typenam
     Index const steps = suri::max(suri::ceilDiv(in.size(), policy.reduceBlocks * blockItems), fewestSteps);
     Index const blocks = suri::max(suri::ceilDiv(in.size(), steps * blockItems), 1);
 
+    Index const head = Kernel::template peels<Op> ? detail::elementsBeforePacks<Kernel::width>(in.data()) : 0;
+    Index const peeled = head < in.size() ? head : 0; // An empty view would not keep its buffer alive.
+
     ScratchLease const scratch{Access::stateOf(queue), Kernel::Totals::bytesFor(blocks)};
-    queue.launch(WorkDiv{blocks, Policy::reduceThreads}, Kernel{}, in, init, op, function, out, steps,
+    queue.launch(WorkDiv{blocks, Policy::reduceThreads}, Kernel{}, in.subview(peeled, in.size() - peeled),
+                 static_cast<int>(peeled), init, op, function, out, steps,
                  typename Kernel::Totals{scratch.data(), blocks});
 }
 

@@ -32,8 +32,9 @@ struct GridScratch<true> {
 enum class Handover : unsigned char { atEnd, atStart };
 
 /// The one parameter that Suri adds to a kernel's own. It is one byte unless the kernel has dynamic shared memory or is
-/// cooperative. Naming the API keeps the symbols of CUDA and HIP kernels in one program apart.
-template <class TApi, int launchRank, class TArrays, bool cooperative>
+/// cooperative. Naming the API keeps the symbols of CUDA and HIP kernels in one program apart. `suri kernels` reads
+/// `fixedThreads` from the symbol.
+template <class TApi, int launchRank, class TArrays, bool cooperative, int fixedThreads>
 struct Config : Placements<TArrays>, GridScratch<cooperative> {
     static constexpr int rank = launchRank;
 

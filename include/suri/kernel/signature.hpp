@@ -31,7 +31,7 @@ template <class Kernel, int rank, class... Params>
 using ArraysOf = decltype(detail::arraysOf(detail::someValue<Kernel>(), Vec<rank>{}, detail::someValue<Params>()...));
 
 template <class TApi, class Kernel, int rank, class... Params>
-using ConfigOf = Config<TApi, rank, ArraysOf<Kernel, rank, Params...>, Cooperative<Kernel>>;
+using ConfigOf = Config<TApi, rank, ArraysOf<Kernel, rank, Params...>, Cooperative<Kernel>, fixedThreadsOf<Kernel>>;
 
 struct OptionNames {
     int block;

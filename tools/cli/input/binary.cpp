@@ -80,6 +80,7 @@ private:
 } // namespace
 
 ReportedKernel describeKernel(CompiledKernel const& compiled, std::string module, ShortName name) {
+    std::optional<Index> const bound = compiled.launchBound ? compiled.launchBound : name.fixedThreads;
     ReportedKernel kernel{{.module = std::move(module),
                            .name = std::move(name.name),
                            .parameters = std::move(name.parameters),
@@ -89,7 +90,7 @@ ReportedKernel describeKernel(CompiledKernel const& compiled, std::string module
                            .staticSharedBytes = compiled.staticSharedBytes,
                            .localBytes = compiled.localBytes,
                            .constantBytes = compiled.constantBytes,
-                           .maxThreadsPerBlock = compiled.launchBound,
+                           .maxThreadsPerBlock = bound,
                            .blocksPerMultiprocessor = {}}};
     Target const* const target = detail::findTarget(compiled.architecture);
     // An architecture whose target has 32 lanes also runs code for 64.
@@ -101,7 +102,7 @@ ReportedKernel describeKernel(CompiledKernel const& compiled, std::string module
     KernelAttributes const attributes = attributesOf(row);
     // A driver too gives the lower of the launch bound and what the registers allow.
     Index const byRegisters = detail::maxThreadsByRegisters(*target, attributes.registers);
-    row.maxThreadsPerBlock = std::min(compiled.launchBound.value_or(byRegisters), byRegisters);
+    row.maxThreadsPerBlock = std::min(bound.value_or(byRegisters), byRegisters);
     for (std::size_t index = 0; index < std::size(KernelRow::blockSizes); ++index)
         row.blocksPerMultiprocessor[index] =
             occupancy(*target, attributes, KernelRow::blockSizes[index]).blocksPerMultiprocessor;

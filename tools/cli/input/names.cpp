@@ -96,6 +96,13 @@ std::string_view takeParameter(std::string_view& list) {
     return first;
 }
 
+/// The last argument of a Config, if that is a number other than 0.
+std::optional<Index> fixedThreadsIn(std::string_view config) {
+    std::string_view const last = config.substr(config.rfind(' ') + 1);
+    std::optional<Index> const threads = parseFigure(last.substr(0, last.size() - 1));
+    return threads == 0 ? std::nullopt : threads;
+}
+
 } // namespace
 
 std::vector<std::string> demangle(std::vector<std::string> symbols) {
@@ -133,8 +140,8 @@ ShortName shorten(std::string_view signature) {
     // Each entry point of Suri takes the function object, a Config, and then the kernel's own parameters.
     std::string_view own = parameters;
     std::string_view const kernel = takeParameter(own);
-    if (takeParameter(own).starts_with("suri::detail::Config<"))
-        return {tidied(function == "suri::gpuKernel" ? kernel : function), tidied(own)};
+    if (std::string_view const config = takeParameter(own); config.starts_with("suri::detail::Config<"))
+        return {tidied(function == "suri::gpuKernel" ? kernel : function), tidied(own), fixedThreadsIn(config)};
     if (std::string whole = tidied(name); whole.size() <= longestName || arguments.empty())
         return {std::move(whole), tidied(parameters)};
     return {tidied(function) + "<...>", detail::join({tidied(parameters), " [with ", tidied(trimmed(arguments)), "]"})};

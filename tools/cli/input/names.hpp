@@ -1,6 +1,9 @@
 // Kernels' symbols, as names that people can read.
 #pragma once
 
+#include <suri/core/index.hpp>
+
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -10,6 +13,8 @@ namespace suri::cli {
 struct ShortName {
     std::string name;
     std::string parameters;
+    std::optional<Index>
+        fixedThreads{}; ///< Of a Suri kernel with a `block`, which need not have become a launch bound.
 };
 
 /// The C++ signature of each symbol, or the symbol itself if it has none.

@@ -20,7 +20,7 @@ def figures_of_ptxas(log: str) -> Figures:
     def number(pattern: str, line: str) -> int:
         return sum(int(digits) for digits in re.findall(pattern, line))
 
-    entries = re.findall(r"entry function '\S+' for '(\w+)'.*?(Used [^\n]*)", log, re.DOTALL)
+    entries = re.findall(r"entry function '(?!\S*ApartConfig)\S+' for '(\w+)'.*?(Used [^\n]*)", log, re.DOTALL)
     patterns = (r"(\d+) registers", r"(\d+) bytes smem", r"(\d+) bytes cumulative stack")
     return sorted(
         (target, number(patterns[0], used), number(patterns[1], used), number(patterns[2], used))
@@ -70,6 +70,8 @@ class CudaTest(CommandTest):
         kernel = self.kernels(PROGRAMS / "saxpy")[0]
         self.assertEqual(kernel["name"], "saxpy")
         self.assertRegex(kernel["parameters"], r"^float, suri::View<float.*>, suri::View<float, 1>$")
+        self.assertEqual(len(self.kernels(PROGRAMS / "saxpy", "--target", kernel["architecture"])), 1)
+        self.assertEqual(self.kernels(PROGRAMS / "transpose")[0]["maxThreadsPerBlock"], 256)
         self.assertIn("Fill", [kernel["name"] for kernel in self.kernels(PROGRAMS / "histogram")])
 
 

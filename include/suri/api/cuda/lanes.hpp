@@ -6,13 +6,14 @@
 
 /// Threads and blocks for each multiprocessor; nvcc takes 0 for "not given".
 #define SURI_DETAIL_LAUNCH_BOUNDS(...)                                                                                 \
-    __launch_bounds__((::suri::detail::fixedThreadsOf<__VA_ARGS__>), (::suri::detail::nvidiaMinBlocksOf<__VA_ARGS__>))
+    __launch_bounds__((::suri::detail::nvidiaBoundOf<__VA_ARGS__>), (::suri::detail::minBlocksOf<__VA_ARGS__>))
 
 namespace suri::detail {
 
-/// Given a block alone, ptxas aims at an occupancy of its own choosing, and spills registers to reach it.
+/// Given a block alone, ptxas aims at an occupancy of its own choosing, and spills registers to reach it. 256 threads
+/// fit whatever registers they take, so such a block is not given. The runtime and the Config's name still have it.
 template <class Kernel>
-inline constexpr int nvidiaMinBlocksOf = HasBlock<Kernel> && !HasMinBlocks<Kernel> ? 1 : minBlocksOf<Kernel>;
+inline constexpr int nvidiaBoundOf = HasMinBlocks<Kernel> || fixedThreadsOf<Kernel> > 256 ? fixedThreadsOf<Kernel> : 0;
 
 struct NvidiaLanes {
     static constexpr int width = 32;

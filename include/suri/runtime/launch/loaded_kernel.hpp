@@ -45,6 +45,10 @@ public:
     /// The device must be current.
     LoadedKernel(DeviceState& on, KernelLabel const& named, KernelTraits const& type, KernelFunction const& loaded)
         : device{on}, label{named}, traits{type}, function{loaded.handle}, attributes{loaded.attributes} {
+        // The compiler is not always told of a fixed block.
+        if (auto const fixed = static_cast<int>(traits.fixedBlock.product());
+            fixed > 0 && fixed < attributes.maxThreadsPerBlock)
+            attributes.maxThreadsPerBlock = fixed;
         // Opting in to the most, once, leaves nothing for two launching threads to race on. A launch is still given
         // only what it asks for.
         attributes.maxDynamicSharedBytes =

@@ -76,7 +76,7 @@ private:
         void* words[maxSharedArrays + 2];
     };
 
-    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true>) == sizeof(Placement) + 2 * sizeof(void*) &&
+    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true, 0>) == sizeof(Placement) + 2 * sizeof(void*) &&
                   sizeof(Placement) == sizeof(void*));
 
     /// A launch of fewer items is over before the host could make up for the time to check its views.
