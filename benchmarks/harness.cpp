@@ -67,7 +67,8 @@ unsigned seed() {
 
 void addRow(std::string const& name, Goal goal, std::function<std::vector<Variant>()> makeVariants) {
     auto const body = [goal, make = std::move(makeVariants)](benchmark::State& state) {
-        state.SetLabel(std::string{goal.measure} + " " + std::to_string(goal.bound) + " " + std::to_string(goal.meanBound) + " " + goal.suite);
+        state.SetLabel(std::string{goal.measure} + " " + std::to_string(goal.bound) + " " +
+                       std::to_string(goal.meanBound) + " " + goal.suite);
         try {
             measure(state, make());
         } catch (LeftOut const& reason) {

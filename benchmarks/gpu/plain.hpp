@@ -48,13 +48,13 @@ template <class Job>
 struct Case {
     explicit Case(Index items) : job{Job::make(*arrays, items)}, repeats{repeatsFor(items)} {
         Vec const extent{job.extent()};
-        arrays->expectAs([&] {
-            byDivision<<<suri::min(blocksFor(extent.product(), 256), 8192U), 256, 0, stream()>>>(extent, job);
-        });
+        arrays->expectAs(
+            [&] { byDivision<<<suri::min(blocksFor(extent.product(), 256), 8192U), 256, 0, stream()>>>(extent, job); });
     }
 
     Variant inGraph(std::string name, std::function<void()> const& launch) const {
-        return {std::move(name), graphTimer(repeats, launch), [launch, held = arrays] { return held->isAsExpected(launch); }};
+        return {std::move(name), graphTimer(repeats, launch),
+                [launch, held = arrays] { return held->isAsExpected(launch); }};
     }
 
     Variant draft() const {

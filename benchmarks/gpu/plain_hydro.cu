@@ -52,8 +52,8 @@ SURI_FN State advanced(Neighbour const& neighbour, float dt) {
 using In = float const* __restrict__;
 using Out = float* __restrict__;
 
-__global__ void hydro(In rho, In mx, In my, In mz, In energy, Out rho2, Out mx2, Out my2, Out mz2, Out energy2, float dt,
-                      int nz, int ny, int nx) {
+__global__ void hydro(In rho, In mx, In my, In mz, In energy, Out rho2, Out mx2, Out my2, Out mz2, Out energy2,
+                      float dt, int nz, int ny, int nx) {
     int const x = draftX() + 1;
     int const y = draftY() + 1;
     int const z = draftZ() + 1;

@@ -102,7 +102,7 @@ SURI_DETAIL_GUIDE Vec(Values...) -> Vec<static_cast<int>(sizeof...(Values))>;
 #define SURI_DETAIL_VEC_OPERATOR(op)                                                                                   \
     template <int N>                                                                                                   \
     SURI_FN constexpr Vec<N> operator op(Vec<N> a, Vec<N> const& b) {                                                  \
-        SURI_DETAIL_UNROLL_AXES \
+        SURI_DETAIL_UNROLL_AXES                                                                                        \
         for (int axis = 0; axis < N; ++axis)                                                                           \
             a[axis] = a[axis] op b[axis];                                                                              \
         return a;                                                                                                      \

@@ -96,8 +96,8 @@ protected:
 
     template <Extent TExtent, int N>
     SURI_FN SURI_DETAIL_INLINE auto share(TExtent const& extent, Membership<N> const& group) const {
-        return detail::shareOut(extent, group,
-                                [this](auto const& shares, auto const&) { return thread_.template nest<level>(shares); });
+        return detail::shareOut(
+            extent, group, [this](auto const& shares, auto const&) { return thread_.template nest<level>(shares); });
     }
 
     Thread const& thread_;

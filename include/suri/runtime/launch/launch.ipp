@@ -55,12 +55,13 @@ inline Problem submit(QueueState& queue, PreparedLaunch& launch, LaunchPlan cons
                       {"blocksPerMultiprocessor", known ? Json{fit.blocksPerMultiprocessor} : Json{}},
                       {"occupancy", known ? Json::decimal(static_cast<Index>(fit.fraction * 1e6), 6) : Json{}},
                       {"cooperative", kernel.cooperative},
- {"tuned", kernel.division.tuning == TuningStage::settled}});
+                      {"tuned", kernel.division.tuning == TuningStage::settled}});
     return Json::object({{"cat", "kernel"}, {"name", kernel.name}, {"args", arguments}});
 }
 
 /// `submit`, where the profilers and the report see it.
-[[gnu::cold, gnu::noinline]] inline Problem submitObserved(QueueState& queue, PreparedLaunch& launch, LaunchPlan const& plan) {
+[[gnu::cold, gnu::noinline]] inline Problem submitObserved(QueueState& queue, PreparedLaunch& launch,
+                                                           LaunchPlan const& plan) {
     Marker const marker{launch.name};
     if (!queue.timer)
         return submit(queue, launch, plan);
@@ -81,7 +82,7 @@ inline Problem submit(QueueState& queue, PreparedLaunch& launch, LaunchPlan cons
 }
 
 inline void launchDivision(QueueRef handle, LoadedKernel& kernel, Division const& division,
-                                      KernelArguments const& arguments) {
+                           KernelArguments const& arguments) {
     QueueCall const call{handle, Calls::launchOnly};
     QueueState& queue = *call;
     PreparedLaunch launch{kernel, division, arguments};
@@ -98,8 +99,7 @@ inline void launchDivision(QueueRef handle, LoadedKernel& kernel, Division const
     std::optional<ShieldedArguments> shielded;
     if (launch.device.simulated) [[unlikely]]
         shielded.emplace(arguments);
-    Problem const result = queue.observed ? submitObserved(queue, launch, plan)
-                                          : submit(queue, launch, plan);
+    Problem const result = queue.observed ? submitObserved(queue, launch, plan) : submit(queue, launch, plan);
     if (isKernelFault(result)) [[unlikely]]
         queue.deferFault(*result);
     else
@@ -119,8 +119,9 @@ inline Tuner::Turn applyTuning(LoadedKernel& kernel, Division& over, KernelArgum
 
 [[gnu::noinline]] inline void launchTuned(QueueRef handle, LoadedKernel& kernel, Division over,
                                           KernelArguments const& arguments) {
-    bool const captured = static_cast<bool>(QueueCall{handle, Calls::launchOnly}->recording);
-    Tuner::Turn const turn = applyTuning(kernel, over, arguments, captured ? Tuner::Asker::capture : Tuner::Asker::launch);
+    bool const captured = static_cast<bool>(QueueCall { handle, Calls::launchOnly } -> recording);
+    Tuner::Turn const turn =
+        applyTuning(kernel, over, arguments, captured ? Tuner::Asker::capture : Tuner::Asker::launch);
     if (turn.trial == Contest::noTrial)
         return launchDivision(handle, kernel, over, arguments);
     Ref<EventState> const start = recordEvent(handle);
