@@ -27,6 +27,7 @@ public:
 
     void choose(int log2) {
         count = Index{1} << log2;
+        offset = 0;
         slices_ = log2 > 20 ? capacity / count : 1;
     }
 

@@ -58,6 +58,7 @@ echo "All tests passed in $2"
 END
 mock bench_gpu "$MOCKS" <<'END'
 rows=("Reduce, 2^16/iterations:31" "grid.sync()/iterations:31" "heat/iterations:31")
+[[ $1 == --seed=* ]] && shift
 [[ $1 != --benchmark_list_tests ]] || { printf '%s\n' "${rows[@]}" && exit 0; }
 row=$(printf '%s\n' "${rows[@]}" | grep -E "${2#*=}")
 case $row in

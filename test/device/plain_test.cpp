@@ -255,7 +255,9 @@ void checkTuning(Kernel kernel, Vec<N> const& extent, bool (*isRight)(int, std::
     auto const settled = plan(queue.device(), task);
     CHECK(settled.tuning == TuningStage::settled);
     CHECK(toString(settled).ends_with(", tuned"));
-    CHECK(tried.size() > 1);
+    // The plain CPU has one way to give each item a thread.
+    auto const& device = queue.device().properties();
+    CHECK((tried.size() > 1) == (std::is_same_v<Kernel, plain::Number> || !device.traits.serialThreads));
 
     queue.launch(task);
     queue.launch(graph);

@@ -3,6 +3,7 @@
 #include "support/catch.hpp"
 
 #include <suri/runtime/launch/apart_launch.hpp>
+#include <suri/suri.hpp>
 
 #include <array>
 #include <cstring>
@@ -119,8 +120,11 @@ void checkRuns(std::minstd_rand& random) {
     std::vector<int> visits(static_cast<std::size_t>(extent.product()));
     for (Index member = 0; member < shares.members.product(); ++member) {
         shares.member = detail::delinearize(member, shares.members);
-        using Run = detail::Run<N, rank, single>;
-        for (Vec<rank> const at : detail::IndexRange<Vec<rank>, Run, N>{extent, Run{shares, extent, length}}) {
+        using Run = detail::Run<N, rank, single ? 1 : 0>;
+        detail::RunSpan const span = detail::runSpanOf(shares, length);
+        if (span.items == 0)
+            continue;
+        for (Vec<rank> const at : detail::IndexRange<Vec<rank>, Run, N>{extent, Run{shares, extent, span}}) {
             REQUIRE(View{visits.data(), extent}.contains(at));
             ++View{visits.data(), extent}[at];
         }

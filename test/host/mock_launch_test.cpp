@@ -181,7 +181,7 @@ TEST_CASE_METHOD(WithMock, "a launch that the vendor refuses names the kernel an
 
 /// The limits of the hardware, checked apart from the library's validation.
 inline void checkRuns(MockLaunch const& launch, DeviceProperties const& device) {
-    auto const& [blocks, threads, bytes] = launch.config;
+    auto const& [blocks, threads, bytes, oneCluster] = launch.config;
     long double total = 1;
     for (int axis = 0; axis < 3; ++axis) {
         REQUIRE((blocks[axis] >= 1 && blocks[axis] <= device.maxBlocksPerAxis[axis]));

@@ -14,8 +14,8 @@ struct CountAll {
     SURI_FN void operator()(auto const& acc, suri::View<suri::Index> total) const {
         acc.grid.sync();
         suri::Index const count = acc.grid.reduce(suri::Index{1}, suri::plus);
-        if (acc.grid.rank() == 0)
-            total[0] = count;
+        for (auto i : acc.grid.each(total.size()))
+            total[i] = count;
     }
 };
 

@@ -4,7 +4,10 @@
 #pragma once
 
 #include <suri/algorithm/operands.hpp>
+#include <suri/algorithm/reduce_rows.hpp>
 #include <suri/algorithm/tile_state.hpp>
+
+#include <bit>
 
 namespace suri {
 namespace detail {
@@ -24,7 +27,7 @@ struct Reduce {
 
     static constexpr Vec block{Policy::reduceThreads};
     static constexpr int width = packWidth<In>;
-    static constexpr int rows = packsIn<Policy::stepBytes, In>;
+    static constexpr int rows = static_cast<int>(std::bit_floor(unsigned{packsIn<Policy::stepBytes, In>}));
     static constexpr int stepItems = rows * width; ///< Of one thread.
     static constexpr int totalsPerThread = 4;      ///< What the last block fetches at once.
     using Totals = TileState<T, Policy::ordersMemory>;
@@ -96,10 +99,11 @@ private:
                 own.append(combineLastStep(acc, View{in.data() + first, end - first}, op, function), op);
         } else {
             own.present &= lane == 0;
-            Maybe<T> rest;
-            for (Index i = first + lane * stepItems; i < suri::min(first + (lane + 1) * stepItems, end); ++i)
-                rest.append(static_cast<T>(function(in[i])), op);
-            own.append(rest, op);
+            first += lane * stepItems;
+            if (first < end)
+                own.append(combineInOrder(in.data() + first, static_cast<int>(suri::min(end - first, +stepItems)), op,
+                                          function),
+                           op);
         }
         return own;
     }
@@ -130,6 +134,26 @@ private:
         SURI_UNROLL_BY(1)
         for (int i = packs * packed + lane; i < rest.size(); i += lanes)
             result.append(static_cast<T>(function(rest[i])), op);
+        return result;
+    }
+
+    /// A thread's neighbouring elements, with several loads under way likewise.
+    template <class Op, class Function>
+    SURI_FN SURI_DETAIL_INLINE static Maybe<T> combineInOrder(In const* items, int count, Op const& op,
+                                                              Function const& function) {
+        constexpr int batch = suri::min(+stepItems, 4);
+        Maybe<T> result;
+        SURI_UNROLL_BY(1)
+        for (int first = 0; first < count; first += batch) {
+            Uninitialized<In> loaded[batch];
+            SURI_UNROLL
+            for (int i = 0; i < batch; ++i)
+                loaded[i].set(items[suri::min(first + i, count - 1)]);
+            SURI_UNROLL
+            for (int i = 0; i < batch; ++i)
+                if (first + i < count)
+                    result.append(static_cast<T>(function(loaded[i].get())), op);
+        }
         return result;
     }
 
@@ -164,6 +188,13 @@ private:
             SURI_UNROLL
             for (int k = 0; k < width; ++k)
                 result.append(columns[k], op);
+        } else if constexpr (Policy::reduceThreads > 1 && rows > 1 && rows <= 16 &&
+                             sizeof(T) * rows <= 2 * Policy::stepBytes) {
+            Uninitialized<T> values[rows];
+            SURI_UNROLL
+            for (int row = 0; row < rows; ++row)
+                values[row].set(combinePack(loaded[row].get(), op, function));
+            return detail::reduceRows(acc.warp, values, op);
         } else {
             SURI_UNROLL
             for (int row = 0; row < rows; ++row)

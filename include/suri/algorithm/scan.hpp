@@ -26,7 +26,7 @@ struct Scan {
 
     struct Shared {
         typename Tiles::Shared tiles;
-        Storage<Row> parked[rows][threads]; ///< A thread reads only what it parked itself.
+        Storage<Row> parked[rows][threads]; ///< A warp reads only what it parked itself.
     };
 
     template <class Op>
@@ -70,7 +70,7 @@ struct Scan {
                     detail::assign(pack[0], *before);
                 return pack;
             };
-            store(finished, out.data() + tile * tileItems, itemsFrom(tile), offset, stride);
+            store(acc, finished, out.data() + tile * tileItems, itemsFrom(tile), offset, stride);
         };
         auto const hasOutputs = [&itemsFrom, &lane, &offset](Index tile) {
             return !guarded<Op> || offset - lane * width < itemsFrom(tile);
@@ -106,13 +106,16 @@ private:
 
     /// `packOf(row, count)` gives a pack of which at least the first `count` elements, or all, are finished.
     template <class PackOf>
-    SURI_FN SURI_DETAIL_INLINE static void store(PackOf const& packOf, T* tile, int items, int offset, int stride) {
+    SURI_FN SURI_DETAIL_INLINE static void store(auto const& acc, PackOf const& packOf, T* tile, int items, int offset,
+                                                 int stride) {
         if (items == tileItems && detail::packsAlign<width>(tile)) {
             SURI_UNROLL
             for (int row = 0; row < rows; ++row) {
                 auto pack = packOf(row, width); // Not const, or g++ keeps it in memory.
                 detail::assign(Bundle<T, width>::at(tile + offset + row * stride), pack);
             }
+        } else if constexpr (width > 1 && threads > 1) {
+            storeByElements(acc, packOf, tile, items, offset, stride);
         } else {
             for (int row = 0; row < rows && offset + row * stride < items; ++row) {
                 auto const pack = packOf(row, items - offset - row * stride);
@@ -121,6 +124,30 @@ private:
                         detail::assign(tile[offset + row * stride + k], pack[k]);
             }
         }
+    }
+
+    /// The warp parks its finished packs, and stores them with neighbouring lanes on neighbouring elements.
+    template <class PackOf>
+    SURI_FN SURI_DETAIL_INLINE static void storeByElements(auto const& acc, PackOf const& packOf, T* tile, int items,
+                                                           int offset, int stride) {
+        int const lane = acc.warp.rank();
+        int const firstLane = acc.block.rank() - lane;
+        int const first = offset - lane * width;
+        auto& parked = acc.shared().parked;
+        SURI_UNROLL_BY(1)
+        for (int row = 0; row < rows && first + row * stride < items; ++row) {
+            auto const pack = packOf(row, items - offset - row * stride);
+            parked[row][acc.block.rank()].get().set(pack);
+            acc.warp.sync();
+            SURI_UNROLL
+            for (int k = 0; k < width; ++k) {
+                auto const i = static_cast<unsigned>(k * acc.warp.size() + lane);
+                if (int const at = first + row * stride + static_cast<int>(i); at < items)
+                    detail::assign(tile[at],
+                                   parked[row][firstLane + i / width].get().get()[static_cast<int>(i % width)]);
+            }
+        }
+        acc.warp.sync();
     }
 
     /// Scans the warp's part and gives its total. An exclusive scan has nothing to put in the part's first element.

@@ -29,6 +29,7 @@ template <class Kernel>
 concept WalksItsExtent = requires { typename Kernel::WalksItsExtent; };
 
 struct ApartFacts {
+    unsigned reach[3]; ///< The largest extent that the runs of the grid cover.
     int runLength;
     Handover handover;
 };

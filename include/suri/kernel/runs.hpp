@@ -7,7 +7,7 @@
 
 namespace suri::detail {
 
-/// What `over` chooses for a large extent, and `forEach` unrolls.
+/// What `over` chooses for a large extent. A whole run of this length has code of its own, with no test between items.
 inline constexpr int usualRunLength = 4;
 
 /// On one axis the runs of so many neighbouring threads interleave, so that their accesses coalesce.
@@ -25,52 +25,76 @@ SURI_FN SURI_DETAIL_INLINE bool runsCover(Shares<N> const& shares, int length) {
     return result;
 }
 
-/// A member's run of at most `length` items, on N walked axes of an extent of `rank`. `runsCover` must hold.
-/// If `single`, the length is 1, and the compiler sees no loop at all.
-template <int N, int rank, bool single>
+/// Where a member's run starts on the slowest axis, and how many of its `length` items lie within the extent.
+struct RunSpan {
+    unsigned first = 0;
+    int items = 0;
+};
+
+template <int N>
+inline constexpr unsigned runStep = N == 1 ? interleavedRuns : 1;
+
+/// `runsCover` must hold.
+template <int N>
+SURI_FN SURI_DETAIL_INLINE RunSpan runSpanOf(Shares<N> const& shares, int length) {
+    constexpr unsigned step = runStep<N>;
+    auto const count = static_cast<unsigned>(length);
+    auto const member = static_cast<unsigned>(shares.member[0]);
+    unsigned const first = member + (member - member % step) * (count - 1);
+    auto const end = static_cast<unsigned>(shares.extent[0]);
+    bool inside = first < end;
+    for (int axis = 1; axis < N; ++axis)
+        inside &= static_cast<unsigned>(shares.member[axis]) < static_cast<unsigned>(shares.extent[axis]);
+    return {first, inside ? static_cast<int>(suri::min((end - first + (step - 1)) / step, count)) : 0};
+}
+
+/// The items of a span that is not empty, on N walked axes of an extent of `rank`. The compiler knows their number if
+/// it is `length`. With 0 it is kept from unrolling the loop or preparing for it, since that mostly runs once.
+template <int N, int rank, int length>
 class Run {
     static constexpr int mergedAxes = N == 1 ? 1 : rank - N + 1;
-    static constexpr unsigned step = N == 1 ? interleavedRuns : 1;
+    static constexpr int movingAxis = N == 1 ? rank - 1 : 0;
 
 public:
     static constexpr bool partsMergedAxes = N > 1;
-    static constexpr bool mayBeUsual = !single;
+    static constexpr int knownItems = length;
 
-    SURI_FN SURI_DETAIL_INLINE Run(Shares<N> const& shares, Vec<rank> const& extent, int length) : extent_{extent} {
-        unsigned const count = single ? 1 : static_cast<unsigned>(length);
-        auto const member = static_cast<unsigned>(shares.member[0]);
-        unsigned const first = single ? member : (member - member % step) * count + member % step;
-        auto const end = static_cast<unsigned>(shares.extent[0]);
-        bool inside = first < end;
-        for (int axis = 1; axis < N; ++axis) {
-            auto const index = static_cast<unsigned>(shares.member[axis]);
-            inside &= index < static_cast<unsigned>(shares.extent[axis]);
-            index_[rank - N + axis] = index;
-        }
-        left_ = inside ? static_cast<int>(single ? 1 : suri::min((end - first + (step - 1)) / step, count)) : 0;
+    SURI_FN SURI_DETAIL_INLINE Run(Shares<N> const& shares, Vec<rank> const& extent, RunSpan span)
+        : extent_{extent}, left_{length > 0 ? length : span.items} {
+        for (int axis = 1; axis < N; ++axis)
+            index_[rank - N + axis] = static_cast<unsigned>(shares.member[axis]);
         if constexpr (mergedAxes == 1) {
-            index_[rank - N] = first;
-        } else if (inside) {
-            Vec<mergedAxes> const leading = detail::delinearize(first, detail::leadingAxes<mergedAxes>(extent));
+            index_[rank - N] = span.first;
+        } else {
+            Vec<mergedAxes> const leading = detail::delinearize(span.first, detail::leadingAxes<mergedAxes>(extent));
             for (int axis = 0; axis < mergedAxes; ++axis)
                 index_[axis] = leading[axis];
         }
     }
 
     SURI_FN SURI_DETAIL_INLINE bool more() const { return left_ != 0; }
-    SURI_FN SURI_DETAIL_INLINE bool isUsual() const { return left_ == usualRunLength; }
-    SURI_FN SURI_DETAIL_INLINE void read(Vec<rank>& index, int) const { index = index_; }
+
+    SURI_FN SURI_DETAIL_INLINE void read(Vec<rank>& index, int) const {
+        index = index_;
+        if constexpr (length == 0) {
+            auto moving = static_cast<unsigned>(index[movingAxis]);
+            SURI_DETAIL_OPAQUE(moving);
+            index[movingAxis] = moving;
+        }
+    }
 
     /// On merged axes it counts with a carry, which spares a division.
     SURI_FN SURI_DETAIL_INLINE void advance() {
-        left_ = single ? 0 : left_ - 1;
+        --left_;
+        if constexpr (length == 0)
+            SURI_DETAIL_OPAQUE(left_);
         bool carry = true;
         for (int axis = mergedAxes - 1; axis > 0; --axis) {
             unsigned const next = static_cast<unsigned>(index_[axis]) + (carry ? 1 : 0);
             carry = next == static_cast<unsigned>(extent_[axis]);
             index_[axis] = carry ? 0 : next;
         }
-        index_[N == 1 ? rank - 1 : 0] += carry ? step : 0;
+        index_[movingAxis] += carry ? runStep<N> : 0;
     }
 
 private:

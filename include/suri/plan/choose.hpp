@@ -15,7 +15,11 @@ struct LaunchRequest {
     bool hinted = false;
     int rank = 3; ///< Of the extent. Under a fixed block it may be lower than the launch's.
     DivisionChoice choice{};
+    bool inRuns = false; ///< Whether `itemsPerThread` is the length of a run.
 };
+
+/// A launch of fewer items is over before the host could make up for the time to check its views.
+inline constexpr Index fewestItemsApart = 1 << 16;
 
 /// Shares `count` threads, a power of two, out among the axes, so that few fall outside `needed`.
 inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index count, DivisionChoice const& choice) {
@@ -159,9 +163,10 @@ inline Index runLengthFor(KernelInfo const& kernel, LaunchRequest const& request
     if (request.choice.runLength > 0)
         return request.choice.runLength;
     Index const resident = Index{kernel.device.maxThreadsPerMultiprocessor} * kernel.device.multiprocessors;
-    bool const pays =
-        request.extent.product() >= 2 * resident && request.extent[3 - request.rank] >= 2 * usualRunLength;
-    return pays && request.choice.threadsPerMultiprocessor == 0 && kernel.hasRuns() ? usualRunLength : 0;
+    if (request.extent.product() < 2 * resident || request.choice.threadsPerMultiprocessor > 0)
+        return 0;
+    int const length = kernel.runLength();
+    return request.extent[3 - request.rank] >= 2 * length ? length : 1;
 }
 
 /// Puts a valid `over` on the axes of the launch.
@@ -176,6 +181,7 @@ inline LaunchRequest requestOf(KernelInfo const& kernel, Division const& over) {
     if (Index const length = hinted || over.rank < kernel.rank ? 0 : runLengthFor(kernel, request); length > 0) {
         request.itemsPerThread[3 - over.rank] = length;
         request.hinted = true;
+        request.inRuns = kernel.runLength() > 0;
     }
     return request;
 }

@@ -30,9 +30,9 @@ public:
     /// For a valid block, whose shared memory fits.
     virtual int blocksPerMultiprocessor(Index threads, Index dynamicBytes) const = 0;
 
-    /// Whether it has an entry point whose threads take their items in unrolled runs. No argument's value changes this,
-    /// and so none changes the division.
-    virtual bool hasRuns() const = 0;
+    /// If it has an entry point whose threads take their items in runs, the length that suits a large extent; else 0.
+    /// No argument's value changes this, and so none changes the division.
+    virtual int runLength() const = 0;
 
     /// Whether it finds its item by its place in the grid, and cannot know how many threads there are.
     bool indexesWithoutLoop() const { return traits.usage.has(Use::gridIndex) && !traits.usage.has(Use::gridSize); }

@@ -47,6 +47,10 @@ inline Problem planOver(KernelInfo const& kernel, Division const& over, LaunchCo
     LaunchRequest const request = requestOf(kernel, over);
     Problem problem = choose(kernel, request, config);
     bool const covers = kernel.traits.threadPerItem ? over.kind == Division::Kind::over : kernel.indexesWithoutLoop();
+    // Runs need a grid that covers the extent, but the kernel does without them.
+    if (LaunchConfig larger = config;
+        request.inRuns && !problem && !kernel.hasFixedBlock() && !giveEachItemAThread(kernel, request, larger))
+        config = larger;
     return covers && !problem ? giveEachItemAThread(kernel, request, config) : problem;
 }
 

@@ -59,7 +59,7 @@ struct DescribedKernel final : KernelInfo {
         return blocksSureToFit(device, attributes, threads, dynamicBytes);
     }
 
-    bool hasRuns() const override { return false; }
+    int runLength() const override { return 0; }
 };
 
 } // namespace

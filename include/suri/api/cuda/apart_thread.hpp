@@ -6,7 +6,8 @@
 //
 // `grid.each` gives runs here, which need a grid that covers the extent, and only the kernel knows that extent. So it
 // is first called with a `grid.each` that gives nothing and notes the extent; of a plain kernel the compiler leaves no
-// more than that. If runs do not cover it, the kernel gets its usual threads instead.
+// more than that. It is then called in the form that suits this thread: for a whole run of the usual length, for any
+// other run, or with its usual threads if runs do not cover the extent.
 //
 // All this would be wrong for a kernel that has a barrier or a fence, writes through some other pointer, calls
 // `grid.each` twice, or does anything outside its loop. The compiler itself says whether this one does. The entry point
@@ -23,24 +24,23 @@ namespace suri::detail {
 struct EachCalls {
     int count = 0;
     bool covered = true;
+    RunSpan span;
 };
 
-template <class Base, bool single>
+template <class Base, int knownItems>
 class RunThread : public Base {
 public:
     static constexpr bool hasRuns = true;
 
-    __device__ SURI_DETAIL_INLINE RunThread(Base const& base, int length, EachCalls& calls)
-        : Base{base}, length_{length}, calls_{calls} {}
+    __device__ SURI_DETAIL_INLINE RunThread(Base const& base, EachCalls& calls) : Base{base}, calls_{calls} {}
 
     template <int N, int rank>
-    __device__ SURI_DETAIL_INLINE Run<N, rank, single> run(Shares<N> const& shares, Vec<rank> const& extent) const {
+    __device__ SURI_DETAIL_INLINE auto run(Shares<N> const& shares, Vec<rank> const& extent) const {
         calls_.count = suri::min(calls_.count + 1, 2);
-        return {shares, extent, length_};
+        return Run<N, rank, knownItems>{shares, extent, calls_.span};
     }
 
 private:
-    int length_;
     EachCalls& calls_;
 };
 
@@ -49,17 +49,20 @@ class ProbeThread : public Base {
 public:
     static constexpr bool hasRuns = true;
 
-    __device__ SURI_DETAIL_INLINE ProbeThread(Base const& base, int length, EachCalls& calls)
-        : Base{base}, length_{length}, calls_{calls} {}
+    __device__ SURI_DETAIL_INLINE ProbeThread(Base const& base, ApartFacts const& facts, EachCalls& calls)
+        : Base{base}, facts_{facts}, calls_{calls} {}
 
     template <int N, int rank>
     __device__ SURI_DETAIL_INLINE EmptyRun run(Shares<N> const& shares, Vec<rank> const&) const {
-        calls_.covered &= detail::runsCover(shares, length_);
+        calls_.covered &= N == Base::rank;
+        for (int axis = 0; axis < N; ++axis)
+            calls_.covered &= static_cast<unsigned long>(shares.extent[axis]) <= facts_.reach[3 - N + axis];
+        calls_.span = detail::runSpanOf(shares, facts_.runLength);
         return {};
     }
 
 private:
-    int length_;
+    ApartFacts const& facts_;
     EachCalls& calls_;
 };
 
@@ -86,40 +89,57 @@ __device__ SURI_DETAIL_INLINE char* unrestricted(char* word) {
     return word;
 }
 
-/// Says whether the kernel has called `grid.each` at most once.
+/// Something of each cache line of the parameters.
+template <unsigned long count>
+__device__ SURI_DETAIL_INLINE unsigned sampleOf(char* const (&words)[count]) {
+    constexpr unsigned long wordsPerLine = 8;
+    unsigned long sample = 0;
+    for (unsigned long word = (count - 1) % wordsPerLine; word < suri::min(count, 4 * wordsPerLine);
+         word += wordsPerLine)
+        sample ^= reinterpret_cast<unsigned long>(words[word]);
+    return static_cast<unsigned>(sample);
+}
+
+/// Says whether the compiler has found it safe. Whatever needs no memory is done ahead of the wait for the earlier
+/// kernel, where it costs nothing.
 template <class Kernel, class TConfig, class... Args, class... Words>
-__device__ SURI_DETAIL_INLINE bool runApart(ApartConfig<TConfig, Args...> const& config, Words const&... words) {
+__device__ SURI_DETAIL_INLINE bool runApart(ApartConfig<TConfig, Args...> const& config, unsigned char const* sentinel,
+                                            Words const&... words) {
     using Thread = GpuThread<Kernel, TConfig, Args...>;
     constexpr MemberList<Kernel, Args...> parameters;
-    constexpr bool single = takesSingleItems<Kernel, Args...>;
-    int const length = single ? 1 : config.runLength;
+    constexpr int usual = takesSingleItems<Kernel, Args...> ? 1 : usualRunLength;
+    ApartFacts facts = config;
+    facts.runLength = usual == 1 ? 1 : config.runLength;
     TConfig const plain{};
     Thread const thread{plain};
     char* const restricted[] = {words...};
+    char* const hidden[] = {detail::unrestricted(words)...};
 
     EachCalls calls;
-    if constexpr (!WalksItsExtent<Kernel>) {
-        char* const hidden[] = {detail::unrestricted(words)...};
-        detail::callWith(parameters, hidden, ProbeThread<Thread>{thread, length, calls});
-        if (!calls.covered) [[unlikely]] {
-            detail::callWith(parameters, restricted, thread);
-            return true;
-        }
-    }
-    detail::callWith(parameters, restricted, RunThread<Thread, single>{thread, length, calls});
-    return calls.count < 2;
+    if constexpr (WalksItsExtent<Kernel>)
+        detail::callWith(parameters, hidden, ProbeThread<Thread>{thread, facts, calls});
+    auto const place = static_cast<unsigned>(Thread::block()[0] * Thread::threads()[0] + Thread::thread()[0]);
+    FileLanes::followEarlierKernel(config.handover,
+                                   detail::sampleOf(hidden) ^ (WalksItsExtent<Kernel> ? calls.span.items : place));
+    unsigned char const before = *sentinel;
+    if constexpr (!WalksItsExtent<Kernel>)
+        detail::callWith(parameters, hidden, ProbeThread<Thread>{thread, facts, calls});
+
+    if (!WalksItsExtent<Kernel> && !calls.covered) [[unlikely]]
+        detail::callWith(parameters, restricted, thread);
+    else if (usual > 1 && calls.span.items != usual && calls.span.items > 0)
+        detail::callWith(parameters, restricted, RunThread < Thread, usual == 1 ? 1 : 0 > {thread, calls});
+    else if (calls.span.items > 0)
+        detail::callWith(parameters, restricted, RunThread<Thread, usual>{thread, calls});
+    return *sentinel == before && calls.count < 2;
 }
 
 template <class Kernel, class TConfig, class... Args, class... Words>
 __device__ SURI_DETAIL_INLINE void runGpuThread(Kernel const&, ApartConfig<TConfig, Args...> const& config,
                                                 unsigned char const* sentinel, Words const&... words) {
-    FileLanes::followEarlierKernel(config.handover);
     bool usable = false;
-    if constexpr ((fitsItsWords<Kernel> && ... && fitsItsWords<Args>)) {
-        unsigned char const before = *sentinel;
-        usable = detail::runApart<Kernel>(config, words...);
-        usable &= *sentinel == before;
-    }
+    if constexpr ((fitsItsWords<Kernel> && ... && fitsItsWords<Args>))
+        usable = detail::runApart<Kernel>(config, sentinel, words...);
     if (!usable) {
         __shared__ char unusable;
         *static_cast<char volatile*>(&unusable) = 1;

@@ -42,18 +42,17 @@ struct NvidiaLanes {
     }
 
     /// From sm_90 a launch may start before the kernel ahead of it has ended, so each kernel first waits for that.
-    __device__ __forceinline__ static void followEarlierKernel([[maybe_unused]] Handover handover) {
+    /// `ready` is any value that should be computed before the wait.
+    __device__ __forceinline__ static void followEarlierKernel([[maybe_unused]] Handover handover,
+                                                               [[maybe_unused]] unsigned ready = ~0U) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
         // The loop runs once. It keeps loads through `__restrict__` pointers behind the wait, which the compiler is
         // otherwise free to move.
-        unsigned again = 0;
+        auto mode = static_cast<unsigned>(handover);
         do
-            asm volatile("griddepcontrol.wait; shr.u32 %0, %1, 1;"
-                         : "=r"(again)
-                         : "r"(static_cast<unsigned>(handover))
-                         : "memory");
-        while (again != 0);
-        if (handover == Handover::atStart)
+            asm volatile("griddepcontrol.wait;" : "+r"(mode) : : "memory");
+        while ((mode & ready & ~1U) != 0);
+        if (mode != static_cast<unsigned>(Handover::atEnd))
             asm volatile("griddepcontrol.launch_dependents;");
 #endif
     }

@@ -19,11 +19,11 @@ struct AddressSlots {
 
     void add(AddressSlot slot) {
         if (count < capacity)
-            slots[count] = slot;
+            list[count] = slot;
         ++count;
     }
 
-    AddressSlot slots[capacity];
+    AddressSlot list[capacity];
     int count = 0; ///< Those past the capacity are lost.
 };
 
@@ -176,7 +176,7 @@ bool findMarks(MemberList<Leaves...>, int firstWord, AddressSlots& found) {
         for (int word = 0; word < static_cast<int>(sizeof(T) / 8); ++word) {
             unsigned long const mark = MarkingLeaf::firstMark + static_cast<unsigned long>(slot);
             if (__builtin_memcmp(reinterpret_cast<char const*>(&marked) + word * 8, &mark, sizeof mark) == 0) {
-                found.slots[slot].word = firstWord + word;
+                found.list[slot].word = firstWord + word;
                 ++places;
             }
         }

@@ -19,15 +19,30 @@ struct LoadedApartEntry {
         if (!device.api.isOf(entry.api) || entry.address() == nullptr || !entry.findAddresses(addresses))
             return;
         // It has shared memory if the compiler found it unsafe.
-        usable = !device.api.load(entry.address(), name, device.properties, function, attributes) &&
-                 attributes.staticSharedBytes == 0 && attributes.localBytes <= plain.localBytes &&
-                 attributes.registers <= suri::max(plain.registers + plain.registers / 4, ampleRegisters);
+        bool const usable = !device.api.load(entry.address(), name, device.properties, function, attributes) &&
+                            attributes.staticSharedBytes == 0 && attributes.localBytes <= plain.localBytes &&
+                            attributes.registers <= suri::max(plain.registers + plain.registers / 4, ampleRegisters);
+        if (usable)
+            runLength = entry.takesSingleItems || hasWideItems() ? 1 : usualRunLength;
     }
 
     AddressSlots addresses;
     FunctionHandle function;
     KernelAttributes attributes;
-    bool usable = false;
+    int runLength = 0; ///< That suits a large extent; 0 if it cannot be used.
+
+private:
+    /// Whether its views have one axis, and one element of each is enough to keep the memory busy.
+    bool hasWideItems() const {
+        constexpr int wideBytes = 16;
+        int bytes = 0;
+        for (int i = 0; i < addresses.count; ++i) {
+            if (addresses.list[i].rank > 1)
+                return false;
+            bytes += addresses.list[i].rank == 1 ? addresses.list[i].elementBytes : 0;
+        }
+        return bytes >= wideBytes;
+    }
 };
 
 /// The bytes from a view's first element to its last.
@@ -60,12 +75,12 @@ inline bool areApart(AddressSlots const& addresses, Index const* words) {
     constexpr Index highestAddress = Index{1} << 57;
     ByteRange ranges[AddressSlots::capacity];
     for (int i = 0; i < addresses.count; ++i) {
-        AddressSlot const& slot = addresses.slots[i];
+        AddressSlot const& slot = addresses.list[i];
         if (slot.rank == 0 && words[slot.word] >= lowestAddress && words[slot.word] < highestAddress)
             return false;
         ranges[i] = slot.rank == 0 ? ByteRange{} : ByteRange::of(slot, words);
         for (int other = 0; other < i; ++other)
-            if (ranges[i].meets(ranges[other]) && !(slot.readOnly && addresses.slots[other].readOnly))
+            if (ranges[i].meets(ranges[other]) && !(slot.readOnly && addresses.list[other].readOnly))
                 return false;
     }
     return true;
@@ -76,13 +91,17 @@ template <int rank>
 int runLengthOn(Vec<3> const& extent, Vec<3> const& threads) {
     constexpr Index longest = 1 << 16;
     Shares<rank> const shares{detail::trailingAxes<rank>(extent), {}, detail::trailingAxes<rank>(threads)};
-    auto const length = static_cast<int>(suri::min(ceilDiv(shares.extent[0], shares.members[0]), longest));
+    auto const length = static_cast<int>(suri::min(suri::ceilDiv(shares.extent[0], shares.members[0]), longest));
     return detail::runsCover(shares, length) ? length : 0;
 }
 
-inline int runLengthOf(Division const& over, LaunchConfig const& config) {
+inline ApartFacts factsOf(Division const& over, LaunchConfig const& config, Handover handover) {
     auto* const lengthOf = over.rank == 1 ? runLengthOn<1> : over.rank == 2 ? runLengthOn<2> : runLengthOn<3>;
-    return lengthOf(over.extent, config.blocks * config.threads);
+    Vec<3> const threads = config.blocks * config.threads;
+    ApartFacts facts{{}, lengthOf(over.extent, threads), handover};
+    for (int axis = 0; axis < 3; ++axis)
+        facts.reach[axis] = static_cast<unsigned>(threads[axis] * (axis == 3 - over.rank ? facts.runLength : 1));
+    return facts;
 }
 
 /// What that entry point takes: the function object, its ApartConfig, the sentinel, and the words.

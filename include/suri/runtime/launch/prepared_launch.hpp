@@ -47,7 +47,7 @@ public:
         return plan.viewsApart ? apartParameters_.pointers : const_cast<void**>(arguments_.parameters);
     }
 
-    void setGridScratch(void* memory) { config_.words[kernel.traits.shared.count] = memory; }
+    void setGridScratch(void* memory) { setConfig(0, memory); }
 
     /// Validation calls this last, for the block that is launched, which leaves the Config right for it.
     Index dynamicSharedBytes(Vec<3> const& threads) const override {
@@ -64,50 +64,57 @@ public:
         return kernel.blocksPerMultiprocessor(threads, dynamicBytes);
     }
 
-    bool hasRuns() const override {
-        return arguments_.apart != nullptr && !arguments_.apart->takesSingleItems &&
-               kernel.apart(*arguments_.apart).usable;
+    int runLength() const override {
+        return arguments_.apart != nullptr ? kernel.apart(*arguments_.apart).runLength : 0;
     }
 
 private:
-    /// Room for any Config: a place for each array, the scratch memory of a cooperative grid, and the Handover.
+    /// Room for any Config: a place for each array, the GridScratch of a cooperative grid, and the Handover.
     union ConfigStorage {
         Placement places[maxSharedArrays];
-        void* words[maxSharedArrays + 2];
+        void* words[maxSharedArrays + 3];
     };
 
-    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true, 0>) == sizeof(Placement) + 2 * sizeof(void*) &&
+    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true, 0>) == sizeof(Placement) + 3 * sizeof(void*) &&
                   sizeof(Placement) == sizeof(void*));
 
-    /// A launch of fewer items is over before the host could make up for the time to check its views.
-    static constexpr Index fewestItemsApart = 1 << 16;
-
     /// The next kernel holds multiprocessors while it waits. So it is let in early only behind a wide `over`, whose
-    /// blocks end soon, and not behind a few blocks that may run for long or wait for another queue.
-    static constexpr Index fewestBlocksToHandOver = 64;
+    /// blocks end soon, and not behind a few blocks that may run for long or wait for another queue. Nor behind many:
+    /// an H200 takes as long to hear from a block as to start one.
+    Handover handoverOf(Index blocks) const {
+        constexpr Index fewestBlocks = 64;
+        Index const mostBlocks = Index{2} * device.multiprocessors;
+        bool const isWideOver = division.kind != Division::Kind::workDiv && !cooperative && blocks >= fewestBlocks;
+        return (kernel.traits.endsSoon || isWideOver) && blocks <= mostBlocks ? Handover::atStart : Handover::atEnd;
+    }
+
+    /// Sets a member of the Config that starts so many words after the places.
+    void setConfig(int word, auto value) {
+        __builtin_memcpy(&config_.words[kernel.traits.shared.count + word], &value, sizeof value);
+    }
 
     void chooseHowToRun(LaunchPlan& plan) {
         LaunchConfig& config = plan.config;
         Index const blocks = config.blocks.product();
-        bool const isOver = division.kind != Division::Kind::workDiv;
-        bool const early = kernel.traits.endsSoon || (isOver && !cooperative && blocks >= fewestBlocksToHandOver);
-        Handover const handover = early ? Handover::atStart : Handover::atEnd;
-        __builtin_memcpy(&config_.words[kernel.traits.shared.count + (cooperative ? 1 : 0)], &handover,
-                         sizeof handover);
-        if (cooperative)
+        Handover const handover = handoverOf(blocks);
+        setConfig(cooperative ? 2 : 0, handover);
+        if (cooperative) {
             config.oneCluster =
                 blocks > 1 && blocks <= kernel.clusterBlocks(config.threads.product(), config.dynamicSharedBytes);
-        else if (arguments_.apart != nullptr && division.extent.product() >= fewestItemsApart)
+            setConfig(1, config.oneCluster || blocks == 1);
+        } else if (arguments_.apart != nullptr && division.extent.product() >= fewestItemsApart) {
             plan.viewsApart = packApart(config, handover);
+        }
     }
 
     [[gnu::noinline]] bool packApart(LaunchConfig const& config, Handover handover) {
         LoadedApartEntry const& apart = kernel.apart(*arguments_.apart);
-        if (!apart.usable || division.rank != rank || config.threads.product() > apart.attributes.maxThreadsPerBlock)
+        if (apart.runLength == 0 || division.rank != rank ||
+            config.threads.product() > apart.attributes.maxThreadsPerBlock)
             return false;
-        int const runLength = runLengthOf(division, config);
-        return runLength > 0 && (runLength == 1 || !arguments_.apart->takesSingleItems) &&
-               apartParameters_.pack(*arguments_.apart, apart.addresses, arguments_, {runLength, handover});
+        ApartFacts const facts = factsOf(division, config, handover);
+        return facts.runLength > 0 && (facts.runLength == 1 || !arguments_.apart->takesSingleItems) &&
+               apartParameters_.pack(*arguments_.apart, apart.addresses, arguments_, facts);
     }
 
     /// What only a kernel that was compiled at run time can get wrong.
