@@ -17,26 +17,26 @@ struct Tuning {
     int reduceThreads;
     int stepBytes;    ///< What a thread of a reduction loads before it uses any.
     int reduceBlocks; ///< At most.
+    int cachedMiB;    ///< Unless 0, a reduction of no more, or in order, has no more blocks than start at once.
 
     bool onHost = false;
 };
 
 // clang-format off
-//                                      threads  blocks  tile       reduce  step  blocks
-/// The best of a sweep on an H200, where scan and copyIf of 2^28 ints have 1.17 and 1.32 times CUB's speed and reduce
-/// has 1.00.
-inline constexpr Tuning nvidiaTuning   {256,     4,      32 * 1024, 512,    64,   1024};
+//                                      threads  blocks  tile       reduce  step  blocks  cached
+/// The best of a sweep on an H200; docs/performance.md has the figures.
+inline constexpr Tuning nvidiaTuning   {256,     4,      32 * 1024, 512,    64,   1024,   32};
 /// Not timed. 256 threads with 64 bytes each are rocPRIM 5.3's scan and reduce on gfx90a. Three tiles and their totals
 /// fit a compute unit's 64 KiB of LDS. An MI300X holds 2432 blocks of the reduction at once.
-inline constexpr Tuning cdnaTuning     {256,     3,      16 * 1024, 256,    64,   2048};
+inline constexpr Tuning cdnaTuning     {256,     3,      16 * 1024, 256,    64,   2048,   0};
 /// Not timed. For numbers of 4 and 8 bytes, rocPRIM's tuned tiles reach from 1 to 48 KiB with the card and the type, so
 /// nothing speaks for kernels of RDNA's own. An RX 7900 XTX holds 384 blocks of the reduction at once.
-inline constexpr Tuning rdnaTuning     {256,     3,      16 * 1024, 256,    64,   768};
+inline constexpr Tuning rdnaTuning     {256,     3,      16 * 1024, 256,    64,   768,    0};
 /// A simulated GPU of either vendor, where each thread costs a fiber.
-inline constexpr Tuning simulatedTuning{256,     4,      32 * 1024, 128,    64,   256,   true};
+inline constexpr Tuning simulatedTuning{256,     4,      32 * 1024, 128,    64,   256,    0,     true};
 /// One thread a block, which needs no fibers, and tiles that stay in the nearest caches. The number of blocks does not
 /// depend on the cores, so every machine gets the same bits.
-inline constexpr Tuning cpuTuning      {1,       1,      16 * 1024, 1,      256,  256,   true};
+inline constexpr Tuning cpuTuning      {1,       1,      16 * 1024, 1,      256,  256,    0,     true};
 // clang-format on
 
 /// A tuning, with what the kernels need of it in the type. Rows that agree in that share their kernels, and no
@@ -53,6 +53,7 @@ struct TunedPolicy {
     static constexpr bool realsTrap = onHost; ///< Whether arithmetic on reals can raise a flag or a signal.
 
     int reduceBlocks;
+    int cachedMiB;
 };
 
 template <Tuning const& row>
@@ -60,7 +61,7 @@ using PolicyFor = TunedPolicy<row.threads, row.minBlocks, row.tileBytes, row.red
 
 template <Tuning const& row>
 constexpr PolicyFor<row> policyFor() {
-    return {row.reduceBlocks};
+    return {row.reduceBlocks, row.cachedMiB};
 }
 
 template <class... Ts>

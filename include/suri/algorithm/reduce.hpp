@@ -32,6 +32,10 @@ struct Reduce {
     static constexpr int totalsPerThread = 4;      ///< What the last block fetches at once.
     using Totals = TileState<T, Policy::ordersMemory>;
 
+    /// Whether the operands may be swapped, so that lanes need not meet until the end.
+    template <class Op>
+    static constexpr bool anyOrder = Commutes<Op, T> || (isSame<Op, Plus> && Real<T>);
+
     /// Whether the elements before the first aligned pack are taken by themselves, since no order can change the
     /// result.
     template <class Op>
@@ -70,10 +74,6 @@ struct Reduce {
     }
 
 private:
-    /// Whether the operands may be swapped, so that lanes need not meet until the end.
-    template <class Op>
-    static constexpr bool anyOrder = Commutes<Op, T> || (isSame<Op, Plus> && Real<T>);
-
     /// This thread's part of its warp's stretch. The parts of a block, in rank order, combine to its total.
     template <class Op, class Function>
     SURI_FN SURI_DETAIL_INLINE static Maybe<T> walkStretch(auto const& acc, View<In const> in, Op const& op,
@@ -211,7 +211,13 @@ void launchReduce(Queue<TApi> const& queue, Policy policy, In const& in, typenam
     Index const blockItems = Policy::reduceThreads * Kernel::stepItems;
     // On the CPU a block has to pay for waking a thread.
     Index const fewestSteps = Policy::reduceThreads == 1 ? 2 * Policy::tileBytes / Policy::stepBytes : 1;
-    Index const steps = suri::max(suri::ceilDiv(in.size(), policy.reduceBlocks * blockItems), fewestSteps);
+    // Where the end of a block is a large part of its time, a second wave of them shows.
+    Index mostBlocks = policy.reduceBlocks;
+    if (policy.cachedMiB > 0 && !Kernel::template anyOrder<Op>)
+        mostBlocks = Index{2} * queue.device().properties().multiprocessors;
+    else if (policy.cachedMiB > 0 && in.size() * Index{sizeof(typename In::Element)} <= Index{policy.cachedMiB} << 20)
+        mostBlocks = queue.device().properties().multiprocessors;
+    Index const steps = suri::max(suri::ceilDiv(in.size(), mostBlocks * blockItems), fewestSteps);
     Index const blocks = suri::max(suri::ceilDiv(in.size(), steps * blockItems), 1);
 
     Index const head = Kernel::template peels<Op> ? detail::elementsBeforePacks<Kernel::width>(in.data()) : 0;

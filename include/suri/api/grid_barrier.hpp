@@ -18,16 +18,19 @@ namespace suri::detail {
 template <class Thread>
 struct GridBarrier {
 #if defined(__HIPCC_RTC__)
-    __device__ SURI_DETAIL_INLINE static void sync(bool) { __ockl_grid_sync(); }
+    __device__ SURI_DETAIL_INLINE static void sync() { __ockl_grid_sync(); }
 #elif defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-    __device__ SURI_DETAIL_INLINE static void sync(bool oneCluster) {
-        if (oneCluster)
+    /// A grid that fits a cluster is launched as one, and a single block is one anyway.
+    __device__ SURI_DETAIL_INLINE static void sync() {
+        unsigned clusterBlocks = 0;
+        asm("mov.u32 %0, %%cluster_nctarank;" : "=r"(clusterBlocks));
+        if (clusterBlocks == gridDim.x * gridDim.y * gridDim.z)
             asm volatile("barrier.cluster.arrive; barrier.cluster.wait;" : : : "memory");
         else
             cooperative_groups::this_grid().sync();
     }
 #elif defined(SURI_DETAIL_GPU_COMPILER)
-    __device__ SURI_DETAIL_INLINE static void sync(bool) { cooperative_groups::this_grid().sync(); }
+    __device__ SURI_DETAIL_INLINE static void sync() { cooperative_groups::this_grid().sync(); }
 #endif
 };
 

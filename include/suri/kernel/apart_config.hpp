@@ -6,14 +6,16 @@
 
 namespace suri::detail {
 
-/// The most words that such an entry point takes.
+/// The most words that such an entry point takes. Its last is unused.
 inline constexpr int maxApartWords = 128;
 
-/// How many words of 8 bytes carry a parameter. One of nvcc's lambdas has another size on the host, so all get as many.
+/// How many words of 8 bytes a parameter fills on the device.
 template <class T>
-inline constexpr int wordsOf = SURI_DETAIL_IS_WRAPPED_LAMBDA(T) ? 80
-                               : __is_empty(T)                  ? 0
-                                                                : (sizeof(T) + 7) / 8;
+inline constexpr int deviceWordsOf = __is_empty(T) ? 0 : (sizeof(T) + 7) / 8;
+
+/// How many carry it. One of nvcc's lambdas has another size on the host, so all get as many.
+template <class T>
+inline constexpr int wordsOf = SURI_DETAIL_IS_WRAPPED_LAMBDA(T) ? 80 : deviceWordsOf<T>;
 
 template <class T>
 inline constexpr bool fitsItsWords = __is_empty(T) || sizeof(T) <= wordsOf<T> * 8;

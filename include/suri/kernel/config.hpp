@@ -26,7 +26,6 @@ struct GridScratch {};
 template <>
 struct GridScratch<true> {
     unsigned char* gridScratch;
-    bool oneCluster; ///< Where there are clusters, a single block is one too.
 };
 
 /// When a kernel lets the next one in its stream take its place on the device, there to wait for this one's end.

@@ -89,19 +89,19 @@ __device__ SURI_DETAIL_INLINE char* unrestricted(char* word) {
     return word;
 }
 
-/// Something of each cache line of the parameters.
-template <unsigned long count>
-__device__ SURI_DETAIL_INLINE unsigned sampleOf(char* const (&words)[count]) {
-    constexpr unsigned long wordsPerLine = 8;
-    unsigned long sample = 0;
-    for (unsigned long word = (count - 1) % wordsPerLine; word < suri::min(count, 4 * wordsPerLine);
-         word += wordsPerLine)
-        sample ^= reinterpret_cast<unsigned long>(words[word]);
-    return static_cast<unsigned>(sample);
+/// A kernel that lets the next one in early was mostly let in early itself. It then has time to spare before its wait,
+/// in which it computes `ready` and so fetches the parameters into the constant cache.
+__device__ SURI_DETAIL_INLINE void followEarlierKernel(ApartFacts const& facts, unsigned ready) {
+    unsigned const zero = static_cast<unsigned>(facts.runLength) & 0x8000'0000;
+    if (facts.handover == Handover::atEnd) {
+        FileLanes::waitForEarlierKernel(zero);
+    } else {
+        FileLanes::waitForEarlierKernel(zero & ready);
+        FileLanes::admitNextKernel();
+    }
 }
 
-/// Says whether the compiler has found it safe. Whatever needs no memory is done ahead of the wait for the earlier
-/// kernel, where it costs nothing.
+/// Says whether the compiler has found it safe.
 template <class Kernel, class TConfig, class... Args, class... Words>
 __device__ SURI_DETAIL_INLINE bool runApart(ApartConfig<TConfig, Args...> const& config, unsigned char const* sentinel,
                                             Words const&... words) {
@@ -118,9 +118,12 @@ __device__ SURI_DETAIL_INLINE bool runApart(ApartConfig<TConfig, Args...> const&
     EachCalls calls;
     if constexpr (WalksItsExtent<Kernel>)
         detail::callWith(parameters, hidden, ProbeThread<Thread>{thread, facts, calls});
+    // A word that is in use would no longer count as `__restrict__`.
+    constexpr int unusedWord =
+        suri::min((deviceWordsOf<Kernel> + ... + deviceWordsOf<Args>), int{sizeof...(Words)} - 1);
     auto const place = static_cast<unsigned>(Thread::block()[0] * Thread::threads()[0] + Thread::thread()[0]);
-    FileLanes::followEarlierKernel(config.handover,
-                                   detail::sampleOf(hidden) ^ (WalksItsExtent<Kernel> ? calls.span.items : place));
+    detail::followEarlierKernel(config, static_cast<unsigned>(reinterpret_cast<unsigned long>(hidden[unusedWord])) ^
+                                            (WalksItsExtent<Kernel> ? calls.span.items : place));
     unsigned char const before = *sentinel;
     if constexpr (!WalksItsExtent<Kernel>)
         detail::callWith(parameters, hidden, ProbeThread<Thread>{thread, facts, calls});

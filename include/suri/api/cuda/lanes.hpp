@@ -42,18 +42,25 @@ struct NvidiaLanes {
     }
 
     /// From sm_90 a launch may start before the kernel ahead of it has ended, so each kernel first waits for that.
-    /// `ready` is any value that should be computed before the wait.
-    __device__ __forceinline__ static void followEarlierKernel([[maybe_unused]] Handover handover,
-                                                               [[maybe_unused]] unsigned ready = ~0U) {
+    __device__ __forceinline__ static void followEarlierKernel(Handover handover) {
+        waitForEarlierKernel(static_cast<unsigned>(handover) & ~1U);
+        if (handover != Handover::atEnd)
+            admitNextKernel();
+    }
+
+    /// `zero` is a 0 that the compiler cannot know. The loop that hangs on it keeps loads through `__restrict__`
+    /// pointers behind the wait, which the compiler is otherwise free to move.
+    __device__ __forceinline__ static void waitForEarlierKernel([[maybe_unused]] unsigned zero) {
 #if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
-        // The loop runs once. It keeps loads through `__restrict__` pointers behind the wait, which the compiler is
-        // otherwise free to move.
-        auto mode = static_cast<unsigned>(handover);
         do
-            asm volatile("griddepcontrol.wait;" : "+r"(mode) : : "memory");
-        while ((mode & ready & ~1U) != 0);
-        if (mode != static_cast<unsigned>(Handover::atEnd))
-            asm volatile("griddepcontrol.launch_dependents;");
+            asm volatile("griddepcontrol.wait;" : "+r"(zero) : : "memory");
+        while (zero != 0);
+#endif
+    }
+
+    __device__ __forceinline__ static void admitNextKernel() {
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ >= 900
+        asm volatile("griddepcontrol.launch_dependents;");
 #endif
     }
 

@@ -11,8 +11,8 @@ struct Tree<Level::grid> {
     using BlockTree = Tree<Level::block>;
 
     template <class Thread>
-    SURI_FN SURI_DETAIL_INLINE static void sync(Thread const& thread, SourceLine = {}) {
-        GridBarrier<Thread>::sync(thread.config().oneCluster);
+    SURI_FN SURI_DETAIL_INLINE static void sync(Thread const&, SourceLine = {}) {
+        GridBarrier<Thread>::sync();
     }
 
     template <class Thread>

@@ -26,7 +26,7 @@ template <class Kernel>
 concept HasOneEntryPoint = requires { typename Kernel::HasOneEntryPoint; };
 
 template <class... Params>
-inline constexpr int allWordsOf = (0 + ... + wordsOf<Params>);
+inline constexpr int allWordsOf = (1 + ... + wordsOf<Params>);
 
 /// A kernel with shared memory has barriers, and so could never use it.
 template <class TApi, class Kernel, int rank, class... Params>

@@ -120,6 +120,7 @@ public:
         }
         if (!areApart(addresses, words_))
             return false;
+        words_[count++] = 0;
         facts_ = facts;
         pointers[0] = const_cast<void*>(arguments.parameters[0]);
         pointers[1] = &facts_;

@@ -69,13 +69,13 @@ public:
     }
 
 private:
-    /// Room for any Config: a place for each array, the GridScratch of a cooperative grid, and the Handover.
+    /// Room for any Config: a place for each array, the scratch memory of a cooperative grid, and the Handover.
     union ConfigStorage {
         Placement places[maxSharedArrays];
-        void* words[maxSharedArrays + 3];
+        void* words[maxSharedArrays + 2];
     };
 
-    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true, 0>) == sizeof(Placement) + 3 * sizeof(void*) &&
+    static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true, 0>) == sizeof(Placement) + 2 * sizeof(void*) &&
                   sizeof(Placement) == sizeof(void*));
 
     /// The next kernel holds multiprocessors while it waits. So it is let in early only behind a wide `over`, whose
@@ -83,9 +83,10 @@ private:
     /// an H200 takes as long to hear from a block as to start one.
     Handover handoverOf(Index blocks) const {
         constexpr Index fewestBlocks = 64;
-        Index const mostBlocks = Index{2} * device.multiprocessors;
-        bool const isWideOver = division.kind != Division::Kind::workDiv && !cooperative && blocks >= fewestBlocks;
-        return (kernel.traits.endsSoon || isWideOver) && blocks <= mostBlocks ? Handover::atStart : Handover::atEnd;
+        if (kernel.traits.endsSoon)
+            return blocks <= Index{2} * device.multiprocessors ? Handover::atStart : Handover::atEnd;
+        bool const isWide = blocks >= fewestBlocks && blocks <= Index{6} * device.multiprocessors;
+        return isWide && division.kind != Division::Kind::workDiv && !cooperative ? Handover::atStart : Handover::atEnd;
     }
 
     /// Sets a member of the Config that starts so many words after the places.
@@ -97,11 +98,10 @@ private:
         LaunchConfig& config = plan.config;
         Index const blocks = config.blocks.product();
         Handover const handover = handoverOf(blocks);
-        setConfig(cooperative ? 2 : 0, handover);
+        setConfig(cooperative ? 1 : 0, handover);
         if (cooperative) {
             config.oneCluster =
                 blocks > 1 && blocks <= kernel.clusterBlocks(config.threads.product(), config.dynamicSharedBytes);
-            setConfig(1, config.oneCluster || blocks == 1);
         } else if (arguments_.apart != nullptr && division.extent.product() >= fewestItemsApart) {
             plan.viewsApart = packApart(config, handover);
         }

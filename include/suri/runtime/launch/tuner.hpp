@@ -7,7 +7,7 @@
 #include <suri/runtime/queue/event_state.hpp>
 
 #include <bit>
-#include <list>
+#include <deque>
 
 namespace suri::detail {
 
@@ -83,7 +83,7 @@ private:
 
     /// The vendor is asked without the lock.
     void collectTimes() {
-        std::list<Trial> trials;
+        std::deque<Trial> trials;
         std::unique_lock lock{mutex_};
         trials.swap(pending_);
         for (; !trials.empty(); trials.pop_front()) {
@@ -97,7 +97,7 @@ private:
             if (seconds > 0)
                 first.turn.contest->addTime(first.turn.trial, seconds);
         }
-        pending_.splice(pending_.begin(), trials);
+        pending_.insert(pending_.begin(), trials.begin(), trials.end());
     }
 
     /// 0 after a fault, which the queue reports.
@@ -110,8 +110,8 @@ private:
     }
 
     Mutex mutex_;
-    std::list<std::pair<SizeClass, Contest>> contests_;
-    std::list<Trial> pending_;
+    std::deque<std::pair<SizeClass, Contest>> contests_;
+    std::deque<Trial> pending_;
 };
 
 } // namespace suri::detail
