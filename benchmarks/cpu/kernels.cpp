@@ -75,8 +75,8 @@ struct CollectiveSum {
 /// Leaves a mark that costs no time, so that the launch can be checked.
 struct Empty {
     SURI_FN void operator()(auto const& acc, int* mark) const {
-        if (mark != nullptr && acc.grid.rank() == 0)
-            *mark = 1;
+        for (auto i : acc.grid.each(mark != nullptr ? 1 : 0))
+            mark[i] = 1;
     }
 };
 

@@ -133,6 +133,15 @@ TEST_CASE("reduce combines init and all elements in order") {
           std::accumulate(composed.begin(), composed.end(), Affine{9}, Compose{}));
 }
 
+TEST_CASE("a minimum of an unaligned view holds no value from outside it, just past any number of blocks") {
+    Queue const queue{testDevice()};
+    auto values = alloc<int>(queue, 16'400);
+    queue.fill(values, 7);
+    for (Index const whole : {2048, 4096, 8192, 16'384})
+        for (Index const more : {1, 3, 4})
+            CHECK(reduce(queue, values.subview(1, whole + more), 100, minimum) == 7);
+}
+
 TEST_CASE("reduce leaves its value on the device, and an integer init does not truncate reals") {
     Queue const queue{testDevice()};
     auto const in = queue.upload(std::vector<float>(6, 0.25F), Vec{2, 3});

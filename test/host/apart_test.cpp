@@ -61,6 +61,13 @@ struct WithPointer {
     int* pointer;
 };
 
+#pragma pack(push, 4)
+struct Packed {
+    int* pointer;
+    int count;
+};
+#pragma pack(pop)
+
 struct WithUnion {
     View<int> view;
     union {
@@ -94,6 +101,9 @@ TEST_CASE("no parameter counts as apart that could hold an address outside a vie
     STATIC_REQUIRE(detail::hasKnownAddresses<View<Index const>>());
     STATIC_REQUIRE_FALSE(detail::hasKnownAddresses<int*>());
     STATIC_REQUIRE_FALSE(detail::hasKnownAddresses<WithPointer>());
+    STATIC_REQUIRE_FALSE(detail::hasKnownAddresses<Packed>());
+    STATIC_REQUIRE_FALSE(detail::hasKnownAddresses<View<Packed>>());
+    STATIC_REQUIRE(detail::hasKnownAddresses<View<std::array<float, 3>>>());
     STATIC_REQUIRE_FALSE(detail::hasKnownAddresses<WithUnion>());
     STATIC_REQUIRE_FALSE(detail::hasKnownAddresses<WithPrivate>());
     STATIC_REQUIRE_FALSE(detail::hasKnownAddresses<WithReference>());

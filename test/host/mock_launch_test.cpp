@@ -54,6 +54,21 @@ TEST_CASE_METHOD(WithMock, "512 threads of a kernel with 162 registers are refus
     CHECK(mock.launches[0].config.threads.product() <= 384);
 }
 
+struct WithoutLoop : Plain {};
+
+TEST_CASE_METHOD(WithMock, "tuned launches an extent that one of its divisions cannot cover") {
+    Queue const queue{newMockDevice()};
+    // The mock does not compile a kernel's code, and so leaves no note of it.
+    using Config = detail::ConfigOf<Mock, WithoutLoop, 2>;
+    detail::usageOf<detail::EntryPoint<Mock, WithoutLoop, Config>>.add(detail::Use::gridIndex);
+    queue.launch(over(Vec{120'000, 512}).tuned(), WithoutLoop{});
+    for (int launch = 0; launch < 30; ++launch) {
+        queue.launch(over(Vec{131'071, 512}).tuned(), WithoutLoop{});
+        auto const& config = mock.launches.back().config;
+        CHECK(config.blocks[1] * config.threads[1] >= 131'071);
+    }
+}
+
 TEST_CASE_METHOD(WithMock, "a block or grid that would fit in reverse is told the order of the axes") {
     Queue const queue{newMockDevice()};
     auto const hints = [&](auto const& division) {

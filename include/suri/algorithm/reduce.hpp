@@ -208,6 +208,10 @@ template <class Policy, class TApi, class In, class Op, class Function, class Ou
 void launchReduce(Queue<TApi> const& queue, Policy policy, In const& in, typename Out::Element const& init,
                   Op const& op, Function const& function, Out const& out) {
     using Kernel = Reduce<Policy, std::remove_const_t<typename In::Element>, typename Out::Element>;
+    Index const head = Kernel::template peels<Op> ? detail::elementsBeforePacks<Kernel::width>(in.data()) : 0;
+    Index const peeled = head < in.size() ? head : 0; // An empty view would not keep its buffer alive.
+    Index const items = in.size() - peeled;
+
     Index const blockItems = Policy::reduceThreads * Kernel::stepItems;
     // On the CPU a block has to pay for waking a thread.
     Index const fewestSteps = Policy::reduceThreads == 1 ? 2 * Policy::tileBytes / Policy::stepBytes : 1;
@@ -215,18 +219,14 @@ void launchReduce(Queue<TApi> const& queue, Policy policy, In const& in, typenam
     Index mostBlocks = policy.reduceBlocks;
     if (policy.cachedMiB > 0 && !Kernel::template anyOrder<Op>)
         mostBlocks = Index{2} * queue.device().properties().multiprocessors;
-    else if (policy.cachedMiB > 0 && in.size() * Index{sizeof(typename In::Element)} <= Index{policy.cachedMiB} << 20)
+    else if (policy.cachedMiB > 0 && items * Index{sizeof(typename In::Element)} <= Index{policy.cachedMiB} << 20)
         mostBlocks = queue.device().properties().multiprocessors;
-    Index const steps = suri::max(suri::ceilDiv(in.size(), mostBlocks * blockItems), fewestSteps);
-    Index const blocks = suri::max(suri::ceilDiv(in.size(), steps * blockItems), 1);
-
-    Index const head = Kernel::template peels<Op> ? detail::elementsBeforePacks<Kernel::width>(in.data()) : 0;
-    Index const peeled = head < in.size() ? head : 0; // An empty view would not keep its buffer alive.
+    Index const steps = suri::max(suri::ceilDiv(items, mostBlocks * blockItems), fewestSteps);
+    Index const blocks = suri::max(suri::ceilDiv(items, steps * blockItems), 1);
 
     ScratchLease const scratch{Access::stateOf(queue), Kernel::Totals::bytesFor(blocks)};
-    queue.launch(WorkDiv{blocks, Policy::reduceThreads}, Kernel{}, in.subview(peeled, in.size() - peeled),
-                 static_cast<int>(peeled), init, op, function, out, steps,
-                 typename Kernel::Totals{scratch.data(), blocks});
+    queue.launch(WorkDiv{blocks, Policy::reduceThreads}, Kernel{}, in.subview(peeled, items), static_cast<int>(peeled),
+                 init, op, function, out, steps, typename Kernel::Totals{scratch.data(), blocks});
 }
 
 /// `init` in the type of the result, which may be the elements'.

@@ -183,6 +183,7 @@ template <class LookUp>
 struct SymbolInModule {
     void const* symbol;
     LookUp* lookUp;
+    int newestArchitecture; ///< That its source was compiled for, as `__CUDA_ARCH__` counts.
 };
 
 /// The name that SURI_KERNEL_NAME gave, and under a GPU compiler the entry point of that name.

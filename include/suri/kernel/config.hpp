@@ -31,6 +31,10 @@ struct GridScratch<true> {
 /// When a kernel lets the next one in its stream take its place on the device, there to wait for this one's end.
 enum class Handover : unsigned char { atEnd, atStart };
 
+/// An algorithm's kernel, which waits for nothing but its own blocks.
+template <class Kernel>
+concept EndsSoon = requires { typename Kernel::EndsSoon; };
+
 /// The one parameter that Suri adds to a kernel's own. It is one byte unless the kernel has dynamic shared memory or is
 /// cooperative. Naming the API keeps the symbols of CUDA and HIP kernels in one program apart. `suri kernels` reads
 /// `fixedThreads` from the symbol.

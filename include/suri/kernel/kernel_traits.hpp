@@ -33,7 +33,7 @@ constexpr KernelTraits kernelTraitsOf() {
     KernelTraits result;
     result.rank = rank;
     result.cooperative = Cooperative<Kernel>;
-    result.endsSoon = requires { typename Kernel::EndsSoon; };
+    result.endsSoon = EndsSoon<Kernel>;
     result.mayHideBlock = __is_final(Kernel) && !HasBlock<Kernel>;
     result.parameterBytes = detail::parameterBytes<Kernel, ConfigOf<void, Kernel, rank, Params...>, Params...>();
     result.shared = detail::sharedTypesOf<Kernel>(ArraysOf<Kernel, rank, Params...>{});

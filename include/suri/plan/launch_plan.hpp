@@ -56,8 +56,15 @@ inline Problem planOver(KernelInfo const& kernel, Division const& over, LaunchCo
 
 /// Fills in `config`, which is valid unless there is a problem.
 inline Problem planLaunch(KernelInfo const& kernel, Division const& division, LaunchConfig& config) {
-    return division.kind == Division::Kind::workDiv ? planWorkDiv(kernel, division, config)
-                                                    : planOver(kernel, division, config);
+    if (division.kind == Division::Kind::workDiv)
+        return planWorkDiv(kernel, division, config);
+    Problem problem = planOver(kernel, division, config);
+    if (!problem || division.choice == DivisionChoice{})
+        return problem;
+    // The tuner's choice was made for a slightly smaller extent.
+    Division usual = division;
+    usual.choice = {};
+    return planOver(kernel, usual, config);
 }
 
 /// Adds the figures that only `suri::plan` and SURI_LOG ask for.

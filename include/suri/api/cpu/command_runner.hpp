@@ -64,6 +64,10 @@ private:
         Index const most = suri::min(suri::min(launch.blocks, launch.maxActiveBlocks), mostWorkers_);
         auto const workers = static_cast<int>(suri::clamp<Index>(most, 1, ThreadPool::get().size()));
         launch.blocksPerGrab = suri::clamp<Index>(launch.blocks / (grabsPerWorker * workers), 1, mostBlocksPerGrab);
+        // Blocks then start out of order, so all must fit at once, in case one waits for another.
+        if (workers > 1 && launch.blocks <= suri::min(suri::min(Index{2} * workers, launch.maxActiveBlocks),
+                                                      CpuLaunch::mostSeatedBlocks))
+            launch.seats = workers;
 
         Index const gridThreads = cooperative ? launch.blocks * launch.threads : 0;
         if (cooperative) {

@@ -44,6 +44,11 @@ public:
     Index maxActiveBlocks = 0;
     Index blocksPerGrab = 1;
 
+    /// Unless 0, each of so many workers first takes the blocks of its own seat, as it did in the launch before, and so
+    /// finds their memory in its cache. There are then at most `mostSeatedBlocks`.
+    int seats = 0;
+    static constexpr Index mostSeatedBlocks = 256;
+
     bool cooperative() const { return gridArrivals != nullptr; }
 
     /// Says how many workers have the launch. Those of a cooperative one wait for that, to split the grid.
@@ -60,8 +65,12 @@ public:
         return {blocks * worker / workers_, blocks * (worker + 1) / workers_};
     }
 
-    /// The next few blocks of an ordinary launch; none at its end.
-    BlockRange grab() {
+    /// The next few blocks of an ordinary launch, for a worker that has done the `last` ones; none at its end.
+    BlockRange grab(int seat, BlockRange const& last) {
+        if (seats > 0)
+            return grabSeated(seat);
+        if (last.end >= blocks)
+            return last;
         Index const first = nextBlock_.fetch_add(blocksPerGrab, std::memory_order_relaxed);
         return {first, suri::min(first + blocksPerGrab, blocks)};
     }
@@ -103,11 +112,29 @@ public:
     Problem const& problem() const { return problem_; }
 
 private:
+    BlockRange grabSeated(int seat) {
+        for (Index block = seat; block < blocks; block += seats)
+            if (take(block))
+                return {block, block + 1};
+        for (Index block = 0; block < blocks; ++block)
+            if (take(block))
+                return {block, block + 1};
+        return {blocks, blocks};
+    }
+
+    bool take(Index block) {
+        std::atomic<unsigned long>& word = taken_[block / 64];
+        unsigned long const bit = 1UL << block % 64;
+        return (word.load(std::memory_order_relaxed) & bit) == 0 &&
+               (word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
+    }
+
     Problem problem_;
     std::atomic<bool> failed_{false};
 
     // Written during the launch, so kept off the cache lines that kernels read.
     alignas(64) std::atomic<Index> nextBlock_{0};
+    std::atomic<unsigned long> taken_[mostSeatedBlocks / 64]{};
     std::atomic<Index> extraBlocks_{0};
     std::atomic<int> workers_{0};
     std::atomic<int> absent_{0};

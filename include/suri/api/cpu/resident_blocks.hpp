@@ -12,6 +12,7 @@ namespace suri::detail {
 
 /// What a host thread keeps from one launch to the next, so that a launch without barriers allocates nothing.
 struct WorkerCache {
+    int seat = 0; ///< 0 for a launching thread, and from 1 for the helpers.
     FiberCache fibers;
     std::list<ResidentBlock> block; ///< One at most.
 };
@@ -36,8 +37,8 @@ public:
 
     /// Makes the next block resident. Null if there is none, or no room for it.
     ResidentBlock* admit() {
-        if (range_.next >= range_.end && range_.end < launch_.blocks && !launch_.cooperative())
-            range_ = launch_.grab();
+        if (range_.next >= range_.end && !launch_.cooperative())
+            range_ = launch_.grab(cache_.seat, range_);
         if (range_.next >= range_.end || (wouldBeExtra() && !launch_.addExtraBlock()))
             return nullptr;
 

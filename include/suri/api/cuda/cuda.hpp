@@ -203,8 +203,12 @@ struct Cuda {
     static Result load(void const* entry, std::string_view, DeviceProperties const&, Function& function,
                        KernelAttributes& attributes) {
         auto const& place = *static_cast<detail::SymbolInModule<decltype(cudaGetFuncBySymbol)> const*>(entry);
-        Result const status = place.lookUp(&function.handle, place.symbol);
-        return failed(status) ? status : readAttributes(function, attributes);
+        Result status = place.lookUp(&function.handle, place.symbol);
+        if (!failed(status))
+            status = readAttributes(function, attributes);
+        // Link-time optimisation can make code for sm_90 of source that was compiled for less.
+        function.hasHopperCode &= place.newestArchitecture >= 900;
+        return status;
     }
 
     static Result loadModule(void const* image, char const* symbol, void*& module, Function& function,

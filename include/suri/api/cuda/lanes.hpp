@@ -42,9 +42,10 @@ struct NvidiaLanes {
     }
 
     /// From sm_90 a launch may start before the kernel ahead of it has ended, so each kernel first waits for that.
-    __device__ __forceinline__ static void followEarlierKernel(Handover handover) {
-        waitForEarlierKernel(static_cast<unsigned>(handover) & ~1U);
-        if (handover != Handover::atEnd)
+    /// Unless it `endsSoon`, its Handover is `atEnd`.
+    __device__ __forceinline__ static void followEarlierKernel(Handover handover, bool endsSoon) {
+        waitForEarlierKernel(static_cast<unsigned>(handover) & (endsSoon ? ~1U : ~0U));
+        if (endsSoon && handover == Handover::atStart)
             admitNextKernel();
     }
 

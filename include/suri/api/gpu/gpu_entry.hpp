@@ -35,10 +35,18 @@ struct GpuEntryPoint {
 #if defined(SURI_DETAIL_NVIDIA_COMPILER)
 using CudaSymbol = SymbolInModule<decltype(cudaGetFuncBySymbol)>;
 
+template <int... architectures>
+inline constexpr int newestOf = [] {
+    int newest = 0;
+    ((newest = suri::max(newest, architectures)), ...);
+    return newest;
+}();
+
 template <class Kernel, class TConfig, class... Args>
 struct EntryPoint<Cuda, Kernel, TConfig, Args...> : GpuEntryPoint<Kernel, TConfig, Args...> {
     static void const* address() {
-        static CudaSymbol const place{GpuEntryPoint<Kernel, TConfig, Args...>::address(), cudaGetFuncBySymbol};
+        static CudaSymbol const place{GpuEntryPoint<Kernel, TConfig, Args...>::address(), cudaGetFuncBySymbol,
+                                      newestOf<__CUDA_ARCH_LIST__>};
         return &place;
     }
 };
@@ -53,7 +61,7 @@ struct ApartEntryPoint<Cuda> {
     template <class Kernel, class TConfig, int words>
     static void const* address() {
         static CudaSymbol const place{symbol<Kernel, TConfig>(std::make_integer_sequence<int, words>{}),
-                                      cudaGetFuncBySymbol};
+                                      cudaGetFuncBySymbol, newestOf<__CUDA_ARCH_LIST__>};
         return place.symbol != nullptr ? &place : nullptr;
     }
 

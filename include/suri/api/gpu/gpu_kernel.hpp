@@ -15,7 +15,7 @@ namespace detail {
 template <class Kernel, class TConfig, class... Args>
 __device__ SURI_DETAIL_INLINE void runGpuThread(Kernel const& kernel, TConfig const& config, Args const&... args) {
     using Thread = GpuThread<Kernel, TConfig, Args...>;
-    Thread::Lanes::followEarlierKernel(config.handover);
+    Thread::Lanes::followEarlierKernel(config.handover, EndsSoon<Kernel>);
     Thread const thread{config};
     if constexpr (InitializesShared<Kernel>) {
         if (thread.threadRank() == 0)

@@ -29,7 +29,7 @@ struct AmdLanes : AmdLaneMoves<amdWaveWidth> {
     static constexpr int fewWarps = 2;
 
     /// HIP starts no kernel before the one ahead of it has ended.
-    __device__ SURI_DETAIL_INLINE static void followEarlierKernel(Handover) {}
+    __device__ SURI_DETAIL_INLINE static void followEarlierKernel(Handover, bool) {}
 
     template <class T, class Op>
     static constexpr bool reducesAtOnce = false;

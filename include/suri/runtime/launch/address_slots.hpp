@@ -30,8 +30,10 @@ struct AddressSlots {
 template <class T>
 concept WideInteger = Integer<T> && sizeof(T) == 8;
 
+/// An aggregate may be packed, so its alignment tells nothing.
 template <class T>
-concept WithoutAddress = alignof(T) < alignof(void*) || Real<T> || isVec<T>;
+concept WithoutAddress = sizeof(T) < sizeof(void*) || Real<T> || isVec<T> ||
+                         (alignof(T) < alignof(void*) && (!__is_aggregate(T) || __is_union(T)));
 
 template <class T, class Leaf>
 constexpr bool isMadeOfLeaves();
@@ -168,7 +170,7 @@ template <class T, class... Leaves>
 bool findMarks(MemberList<Leaves...>, int firstWord, AddressSlots& found) {
     int const first = found.count;
     Holder<T> const marked{Leaves{&found}...};
-    if (found.count > AddressSlots::capacity)
+    if (found.count > AddressSlots::capacity || (found.count > first && alignof(T) < alignof(void*)))
         return false;
     // Each mark must be there just once: a bit-field may have cut one, and padding may hold a stale one.
     for (int slot = first; slot < found.count; ++slot) {

@@ -78,15 +78,11 @@ private:
     static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true, 0>) == sizeof(Placement) + 2 * sizeof(void*) &&
                   sizeof(Placement) == sizeof(void*));
 
-    /// The next kernel holds multiprocessors while it waits. So it is let in early only behind a wide `over`, whose
-    /// blocks end soon, and not behind a few blocks that may run for long or wait for another queue. Nor behind many:
-    /// an H200 takes as long to hear from a block as to start one.
-    Handover handoverOf(Index blocks) const {
-        constexpr Index fewestBlocks = 64;
-        if (kernel.traits.endsSoon)
-            return blocks <= Index{2} * device.multiprocessors ? Handover::atStart : Handover::atEnd;
-        bool const isWide = blocks >= fewestBlocks && blocks <= Index{6} * device.multiprocessors;
-        return isWide && division.kind != Division::Kind::workDiv && !cooperative ? Handover::atStart : Handover::atEnd;
+    /// The next kernel holds multiprocessors while it waits. So it is let in early only behind an algorithm or a plain
+    /// kernel, which wait for no other queue, and only behind so many blocks for each multiprocessor: an H200 takes as
+    /// long to hear from a block as to start one.
+    Handover handoverWithin(Index blocksEach, LaunchConfig const& config) const {
+        return config.blocks.product() <= blocksEach * device.multiprocessors ? Handover::atStart : Handover::atEnd;
     }
 
     /// Sets a member of the Config that starts so many words after the places.
@@ -97,13 +93,12 @@ private:
     void chooseHowToRun(LaunchPlan& plan) {
         LaunchConfig& config = plan.config;
         Index const blocks = config.blocks.product();
-        Handover const handover = handoverOf(blocks);
-        setConfig(cooperative ? 1 : 0, handover);
+        setConfig(cooperative ? 1 : 0, kernel.traits.endsSoon ? handoverWithin(2, config) : Handover::atEnd);
         if (cooperative) {
             config.oneCluster =
                 blocks > 1 && blocks <= kernel.clusterBlocks(config.threads.product(), config.dynamicSharedBytes);
         } else if (arguments_.apart != nullptr && division.extent.product() >= fewestItemsApart) {
-            plan.viewsApart = packApart(config, handover);
+            plan.viewsApart = packApart(config, handoverWithin(6, config));
         }
     }
 
