@@ -55,7 +55,9 @@ def suite_table(rows: list[Row]) -> str:
         worst = min(members, key=lambda row: row.ratio)
         mean = geometric_mean(row.ratio for row in members)
         figures = [f"{worst.ratio:.3f} ({worst.name})", f"{worst.bound:g}", f"{mean:.3f}", f"{worst.mean_bound:g}"]
-        lines.append([suite, str(len(members)), *figures, "met" if worst.met and mean >= worst.mean_bound else "MISSED"])
+        lines.append(
+            [suite, str(len(members)), *figures, "met" if worst.met and mean >= worst.mean_bound else "MISSED"]
+        )
     return markdown(lines) if len(lines) > 1 else ""
 
 

@@ -114,34 +114,31 @@ private:
                 auto pack = packOf(row, width); // Not const, or g++ keeps it in memory.
                 detail::assign(Bundle<T, width>::at(tile + offset + row * stride), pack);
             }
-        } else if (threads == 1 || detail::packsAlign<width>(tile)) {
-            for (int row = 0; row < rows && offset + row * stride < items; ++row) {
-                int const at = offset + row * stride;
-                auto pack = packOf(row, items - at);
-                if (threads > 1 && at + width <= items)
-                    detail::assign(Bundle<T, width>::at(tile + at), pack);
-                else
-                    for (int k = 0; k < width; ++k)
-                        if (at + k < items)
-                            detail::assign(tile[at + k], pack[k]);
-            }
         } else if constexpr (width > 1 && threads > 1) {
-            storeUnaligned(acc, packOf, tile, items, offset, stride);
+            storeByElements(acc, packOf, tile, items, offset, stride);
+        } else {
+            for (int row = 0; row < rows && offset + row * stride < items; ++row) {
+                auto const pack = packOf(row, items - offset - row * stride);
+                for (int k = 0; k < width; ++k)
+                    if (offset + row * stride + k < items)
+                        detail::assign(tile[offset + row * stride + k], pack[k]);
+            }
         }
     }
 
     /// The warp parks its finished packs, and stores them with neighbouring lanes on neighbouring elements.
     template <class PackOf>
-    SURI_FN SURI_DETAIL_INLINE static void storeUnaligned(auto const& acc, PackOf const& packOf, T* tile, int items,
-                                                          int offset, int stride) {
-        auto& parked = acc.shared().parked;
-        for (int row = 0; row < rows && offset + row * stride < items; ++row)
-            parked[row][acc.block.rank()].get().set(packOf(row, items - offset - row * stride));
-        acc.warp.sync();
+    SURI_FN SURI_DETAIL_INLINE static void storeByElements(auto const& acc, PackOf const& packOf, T* tile, int items,
+                                                           int offset, int stride) {
         int const lane = acc.warp.rank();
         int const firstLane = acc.block.rank() - lane;
         int const first = offset - lane * width;
+        auto& parked = acc.shared().parked;
+        SURI_UNROLL_BY(1)
         for (int row = 0; row < rows && first + row * stride < items; ++row) {
+            auto const pack = packOf(row, items - offset - row * stride);
+            parked[row][acc.block.rank()].get().set(pack);
+            acc.warp.sync();
             SURI_UNROLL
             for (int k = 0; k < width; ++k) {
                 auto const i = static_cast<unsigned>(k * acc.warp.size() + lane);

@@ -6,6 +6,7 @@
 #include <suri/support/problem.hpp>
 
 #include <atomic>
+#include <bit>
 
 #include <cfenv>
 
@@ -68,7 +69,7 @@ public:
     /// The next few blocks of an ordinary launch, for a worker that has done the `last` ones; none at its end.
     BlockRange grab(int seat, BlockRange const& last) {
         if (seats > 0)
-            return grabSeated(seat);
+            return grabSeated(seat, last);
         if (last.end >= blocks)
             return last;
         Index const first = nextBlock_.fetch_add(blocksPerGrab, std::memory_order_relaxed);
@@ -112,21 +113,23 @@ public:
     Problem const& problem() const { return problem_; }
 
 private:
-    BlockRange grabSeated(int seat) {
-        for (Index block = seat; block < blocks; block += seats)
-            if (take(block))
+    /// The seat's first block, its second, and then the lowest that are left.
+    BlockRange grabSeated(int seat, BlockRange const& last) {
+        Index const own = last.end == 0 ? seat : last.end == seat + 1 ? seat + seats : blocks;
+        if (own < blocks && take(own))
+            return {own, own + 1};
+        for (Index block = 0; block < blocks;) {
+            int const skipped = std::countr_one(taken_[block / 64].load(std::memory_order_relaxed) >> block % 64);
+            if (skipped == 0 && take(block))
                 return {block, block + 1};
-        for (Index block = 0; block < blocks; ++block)
-            if (take(block))
-                return {block, block + 1};
+            block += skipped;
+        }
         return {blocks, blocks};
     }
 
     bool take(Index block) {
-        std::atomic<unsigned long>& word = taken_[block / 64];
         unsigned long const bit = 1UL << block % 64;
-        return (word.load(std::memory_order_relaxed) & bit) == 0 &&
-               (word.fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
+        return (taken_[block / 64].fetch_or(bit, std::memory_order_relaxed) & bit) == 0;
     }
 
     Problem problem_;

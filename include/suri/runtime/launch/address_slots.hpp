@@ -65,9 +65,11 @@ struct NumberLeaf {
     template <NumberMember T>
     operator T() &&;
 
+private:
+    /// If it were deleted, Clang would go on to the first member of a union.
     template <class T>
         requires(!NumberMember<T> && !OpenAggregate<T>)
-    operator T() && = delete;
+    operator T() &&;
 };
 
 template <class T>
@@ -77,10 +79,6 @@ concept MarkedMember = WithoutAddress<T> || WideInteger<T> || PlainView<T>;
 /// found in the object, and a slot.
 struct MarkingLeaf {
     static constexpr unsigned long firstMark = 0x7ea1'5107'0000'0000;
-
-    template <class T>
-        requires(!MarkedMember<T> && !OpenAggregate<T>)
-    operator T() && = delete;
 
     template <MarkedMember T>
     operator T() && {
@@ -98,6 +96,11 @@ struct MarkingLeaf {
     }
 
     AddressSlots* found = nullptr;
+
+private:
+    template <class T>
+        requires(!MarkedMember<T> && !OpenAggregate<T>)
+    operator T() &&;
 };
 
 /// The longest list of leaves that the aggregate T takes, up to some hundred.

@@ -26,7 +26,7 @@ struct KernelArguments {
 };
 
 void launchKernel(QueueRef handle, LoadedKernel& kernel, Division const& division, KernelArguments const& arguments);
-Plan<3> planKernel(LoadedKernel& kernel, Division const& division, KernelArguments const& arguments);
+Plan<3> planKernel(LoadedKernel& kernel, Division const& given, KernelArguments const& arguments);
 
 /// A kernel of the program with its operands, which outlive this. <suri/rtc.hpp> adds a specialisation.
 template <class Kernel, int rank, class... Operands>
