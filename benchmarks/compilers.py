@@ -26,7 +26,7 @@ def compile_file(command: list[str]) -> str:
 
 def twin_rows(target: str, registers: list[tuple[str, str]]) -> list[Row]:
     def of(kernel: str) -> int:
-        return next(int(count) for symbol, count in registers if kernel in symbol)
+        return next(int(count) for symbol, count in registers if kernel in symbol and "ApartConfig" not in symbol)
 
     return [
         Row(f"{name}, {target}", of(f"{kernel}BySuri"), of(f"{kernel}ByHand"), "by hand", "registers", 1)
