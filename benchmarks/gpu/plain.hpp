@@ -16,6 +16,7 @@ using suri::View;
 
 inline constexpr Goal forEachGoal{"speed", 0.95, "Plain kernels by forEach", 1.1};
 inline constexpr Goal eachGoal{"speed", 0.9, "Plain kernels by each", 1.0};
+inline constexpr Goal gridForEachGoal{"speed", 0.9, "Plain kernels by grid.forEach", 1.0};
 
 struct Each {
     template <class TExtent, class Job>
@@ -28,6 +29,18 @@ struct Each {
 template <class Job>
 void launchEach(Job const& job) {
     queue().launch(suri::over(job.extent()), Each{}, job.extent(), job);
+}
+
+struct GridForEach {
+    template <class TExtent, class Job>
+    SURI_FN void operator()(auto const& acc, TExtent extent, Job job) const {
+        acc.grid.forEach(extent, job);
+    }
+};
+
+template <class Job>
+void launchGridForEach(Job const& job) {
+    queue().launch(suri::over(job.extent()), GridForEach{}, job.extent(), job);
 }
 
 template <class Job>
@@ -78,6 +91,7 @@ void addJob(std::string const& name, Index largest = 60'000'000) {
         };
         add("forEach", forEachGoal, launchForEach<Job>);
         add("each", eachGoal, launchEach<Job>);
+        add("grid.forEach", gridForEachGoal, launchGridForEach<Job>);
     }
 }
 

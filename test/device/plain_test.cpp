@@ -68,6 +68,37 @@ TEST_CASE("each and forEach cover large ragged extents of any rank exactly once"
     checkCover<4>({37, 3, 101, 99}, {3, 3, 5, 7});
 }
 
+struct NumberByGrid {
+    SURI_FN void operator()(auto const& acc, View<int, 3> out) const {
+        acc.grid.forEach(out.extent(),
+                         [&out](Vec<3> at) { out[at] += static_cast<int>(detail::linearize(at, out.extent())); });
+    }
+};
+
+struct NumberByBlockAndWarp {
+    SURI_FN void operator()(auto const& acc, View<int> out) const {
+        auto const add = [&out](Index i) { out[i] += static_cast<int>(i); };
+        acc.block.forEach(out.size(), add);
+        acc.block.sync();
+        if (acc.block.rank() < acc.warp.width())
+            acc.warp.forEach(out.size(), add);
+    }
+};
+
+TEST_CASE("a group's forEach visits each index once") {
+    Queue const queue{testDevice()};
+    Vec<3> const extent = onCuda ? Vec{131, 97, 101} : Vec{9, 5, 7};
+    auto box = zeros(queue, extent);
+    CHECK(plan(queue.device(), over(extent), NumberByGrid{}, box).viewsApart == onCuda);
+    queue.launch(over(extent), NumberByGrid{}, box);
+    queue.launch(over(ceilDiv(extent * 3, 4)), NumberByGrid{}, box);
+    CHECK(areMultiples(2, queue.download(box)));
+
+    auto row = zeros<1>(queue, 301);
+    queue.launch(WorkDiv{1, 70}, NumberByBlockAndWarp{}, row);
+    CHECK(areMultiples(2, queue.download(row)));
+}
+
 inline void writeThenReadByForEach(Queue<Api> const& queue, View<int const> in, View<int> out, View<int> seen) {
     int const one = 1;
     queue.forEach(seen.size(), [=] SURI_FN(Index i) {

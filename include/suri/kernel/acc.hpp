@@ -36,6 +36,12 @@ public:
     SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         return this->share(extent, Membership<N>{thread_.thread(), thread_.threads(), rank(), thread_.threadCount()});
     }
+
+    /// Calls `function(index)` for each index that `each(extent)` gives.
+    template <Extent TExtent, class Function>
+    SURI_FN SURI_DETAIL_INLINE void forEach(TExtent extent, Function&& function) const {
+        detail::forEachIn(each(extent), function);
+    }
 };
 
 /// All threads of the launch. Only a cooperative kernel may use its collectives.
@@ -77,6 +83,13 @@ public:
             return detail::shareOut(extent, group, [this](auto const&... axes) { return thread_.run(axes...); });
         else
             return this->share(extent, group);
+    }
+
+    /// Calls `function(index)` for each index that `each(extent)` gives. A thread's run of items is unrolled, however
+    /// large the function is.
+    template <Extent TExtent, class Function>
+    SURI_FN SURI_DETAIL_INLINE void forEach(TExtent extent, Function&& function) const {
+        detail::forEachIn(each(extent), function);
     }
 
     /// This block's share of the indices of `extent`. All its threads get the same, so the loop may hold barriers.

@@ -12,18 +12,7 @@ struct ForEach {
 
     template <class TExtent, class Function>
     SURI_FN void operator()(auto const& acc, TExtent const& extent, Function const& function) const {
-        auto items = acc.grid.each(extent);
-        using Nest = RemoveCvref<decltype(items.nest())>;
-        if constexpr (requires { requires Nest::knownItems > 0; }) {
-            SURI_UNROLL
-            for (int item = 0; item < Nest::knownItems; ++item, ++items) {
-                auto const index = *items;
-                function(index);
-            }
-        } else {
-            for (auto const index : items)
-                function(index);
-        }
+        acc.grid.forEach(extent, function);
     }
 };
 

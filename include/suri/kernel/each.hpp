@@ -44,6 +44,22 @@ private:
     Nest nest_;
 };
 
+/// Calls `function` for each index of an IndexRange. Unlike a range-for, it can tell the compiler to unroll a run.
+template <class Range, class Function>
+SURI_FN SURI_DETAIL_INLINE void forEachIn(Range indices, Function&& function) {
+    using Nest = RemoveCvref<decltype(indices.nest())>;
+    if constexpr (requires { requires Nest::knownItems > 0; }) {
+        SURI_UNROLL
+        for (int item = 0; item < Nest::knownItems; ++item, ++indices) {
+            auto const index = *indices;
+            function(index);
+        }
+    } else {
+        for (auto const index : indices)
+            function(index);
+    }
+}
+
 /// A member's place in its group: per axis, and as one number.
 template <int N>
 struct Membership {

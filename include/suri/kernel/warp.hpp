@@ -40,6 +40,12 @@ public:
         return this->share(extent, Membership<1>{rank(), size(), rank(), size()});
     }
 
+    /// Calls `function(index)` for each index that `each(extent)` gives.
+    template <Extent TExtent, class Function>
+    SURI_FN SURI_DETAIL_INLINE void forEach(TExtent extent, Function&& function) const {
+        detail::forEachIn(each(extent), function);
+    }
+
     /// The value of lane `source`, which must be present.
     template <TriviallyCopyable T>
     SURI_FN SURI_DETAIL_INLINE T shuffle(T value, Index source, SourceLine where = {}) const {
