@@ -7,13 +7,16 @@ every entry point waits for the kernel ahead of it before it touches memory.
 import re
 import subprocess
 import sys
+import tempfile
 from pathlib import Path
 
 SOURCE = Path(__file__).with_suffix(".cpp")
 
 for architecture in (80, 90):
-    command = [*sys.argv[1:], f"-arch=compute_{architecture}", "-ptx", str(SOURCE), "-o", "/dev/stdout"]
-    ptx = subprocess.run(command, check=True, stdout=subprocess.PIPE, text=True).stdout
+    with tempfile.TemporaryDirectory() as folder:
+        output = Path(folder, "kernels.ptx")
+        subprocess.run([*sys.argv[1:], f"-arch=compute_{architecture}", "-ptx", SOURCE, "-o", output], check=True)
+        ptx = output.read_text()
     entries = dict(re.findall(r"\.entry (\w+)(.*?)^}", ptx, re.DOTALL | re.MULTILINE))
     second = {name: code for name, code in entries.items() if "ApartConfig" in name}
     assert (len(entries), len(second)) == (14, 7), list(entries)
