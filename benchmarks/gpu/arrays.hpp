@@ -14,7 +14,8 @@ __global__ void randomize(T* values, suri::Index count, unsigned long seed, unsi
     for (suri::Index i = blockIdx.x * blockDim.x + threadIdx.x; i < count; i += gridDim.x * blockDim.x) {
         unsigned long bits = (static_cast<unsigned long>(i) + (seed << 40)) * 0x9e37'79b9'7f4a'7c15;
         bits = (bits ^ bits >> 32) * 0xd6e8'feb8'6659'fd93 >> 32;
-        values[i] = std::is_integral_v<T> ? static_cast<T>(bits % bound) : static_cast<T>(1 + (bits >> 9) * 0x1p-23);
+        values[i] = std::is_integral_v<T> ? static_cast<T>(bits % bound)
+                                          : static_cast<T>(1 + static_cast<double>(bits >> 9) * 0x1p-23);
     }
 }
 

@@ -77,8 +77,8 @@ __global__ void __launch_bounds__(warps * 32) severalSteps(float const* from, fl
         for (int i = 0; i < rows; ++i) {
             float4 const line = cells[i];
             float4 const below = i + 1 < rows ? cells[(i + 1) % rows] : last;
-            float const left = shuffleUp(line.w, 1);
-            float const right = shuffleDown(line.x, 1);
+            float const left = shuffleUp<float>(line.w, 1);
+            float const right = shuffleDown<float>(line.x, 1);
             float4 const next{
                 mean(line.x, above.x, below.x, left, line.y), mean(line.y, above.y, below.y, line.x, line.z),
                 mean(line.z, above.z, below.z, line.y, line.w), mean(line.w, above.w, below.w, line.z, right)};
