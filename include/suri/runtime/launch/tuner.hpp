@@ -8,6 +8,7 @@
 
 #include <bit>
 #include <deque>
+#include <vector>
 
 namespace suri::detail {
 
@@ -83,21 +84,21 @@ private:
 
     /// The vendor is asked without the lock.
     void collectTimes() {
-        std::deque<Trial> trials;
+        std::vector<Trial> trials;
         std::unique_lock lock{mutex_};
         trials.swap(pending_);
-        for (; !trials.empty(); trials.pop_front()) {
+        auto first = trials.begin();
+        for (; first != trials.end(); ++first) {
             lock.unlock();
-            Trial const& first = trials.front();
-            bool const passed = first.stop->hasPassed();
-            double const seconds = passed ? secondsOf(first) : 0;
+            bool const passed = first->stop->hasPassed();
+            double const seconds = passed ? secondsOf(*first) : 0;
             lock.lock();
             if (!passed)
                 break;
             if (seconds > 0)
-                first.turn.contest->addTime(first.turn.trial, seconds);
+                first->turn.contest->addTime(first->turn.trial, seconds);
         }
-        pending_.insert(pending_.begin(), trials.begin(), trials.end());
+        pending_.insert(pending_.begin(), first, trials.end());
     }
 
     /// 0 after a fault, which the queue reports.
@@ -111,7 +112,7 @@ private:
 
     Mutex mutex_;
     std::deque<std::pair<SizeClass, Contest>> contests_;
-    std::deque<Trial> pending_;
+    std::vector<Trial> pending_;
 };
 
 } // namespace suri::detail
