@@ -18,9 +18,6 @@ struct LaunchRequest {
     bool inRuns = false; ///< Whether `itemsPerThread` is the length of a run.
 };
 
-/// A launch of fewer items is over before the host could make up for the time to check its views.
-inline constexpr Index fewestItemsApart = 1 << 16;
-
 /// Shares `count` threads, a power of two, out among the axes, so that few fall outside `needed`.
 inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index count, DivisionChoice const& choice) {
     // Rows of 64 keep every warp on one row, and leave a stencil's neighbouring rows in the same block.

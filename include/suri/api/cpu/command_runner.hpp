@@ -66,8 +66,8 @@ private:
         launch.blocksPerGrab = suri::clamp<Index>(launch.blocks / (grabsPerWorker * workers), 1, mostBlocksPerGrab);
         // Blocks then start out of order, so all must fit at once, in case one waits for another.
         if (workers > 1 && launch.blocks <= suri::min(suri::min(Index{2} * workers, launch.maxActiveBlocks),
-                                                      CpuLaunch::mostSeatedBlocks))
-            launch.seats = workers;
+                                                      CpuLaunch::maxAffinityBlocks))
+            launch.affinityWorkers = workers;
 
         Index const gridThreads = cooperative ? launch.blocks * launch.threads : 0;
         if (cooperative) {

@@ -45,10 +45,10 @@ public:
     Index maxActiveBlocks = 0;
     Index blocksPerGrab = 1;
 
-    /// Unless 0, each of so many workers first takes the blocks of its own seat, as it did in the launch before, and so
-    /// finds their memory in its cache. There are then at most `mostSeatedBlocks`.
-    int seats = 0;
-    static constexpr Index mostSeatedBlocks = 256;
+    /// Unless 0, each of so many workers first takes the blocks of its own index, as it did in the launch before, and
+    /// so finds their memory in its cache. There are then at most `maxAffinityBlocks`.
+    int affinityWorkers = 0;
+    static constexpr Index maxAffinityBlocks = 256;
 
     bool cooperative() const { return gridArrivals != nullptr; }
 
@@ -67,9 +67,9 @@ public:
     }
 
     /// The next few blocks of an ordinary launch, for a worker that has done the `last` ones; none at its end.
-    BlockRange grab(int seat, BlockRange const& last) {
-        if (seats > 0)
-            return grabSeated(seat, last);
+    BlockRange grab(int worker, BlockRange const& last) {
+        if (affinityWorkers > 0)
+            return grabByAffinity(worker, last);
         if (last.end >= blocks)
             return last;
         Index const first = nextBlock_.fetch_add(blocksPerGrab, std::memory_order_relaxed);
@@ -113,9 +113,9 @@ public:
     Problem const& problem() const { return problem_; }
 
 private:
-    /// The seat's first block, its second, and then the lowest that are left.
-    BlockRange grabSeated(int seat, BlockRange const& last) {
-        Index const own = last.end == 0 ? seat : last.end == seat + 1 ? seat + seats : blocks;
+    /// The worker's own first block, its second, and then the lowest that are left.
+    BlockRange grabByAffinity(int worker, BlockRange const& last) {
+        Index const own = last.end == 0 ? worker : last.end == worker + 1 ? worker + affinityWorkers : blocks;
         if (own < blocks && take(own))
             return {own, own + 1};
         for (Index block = 0; block < blocks;) {
@@ -137,7 +137,7 @@ private:
 
     // Written during the launch, so kept off the cache lines that kernels read.
     alignas(64) std::atomic<Index> nextBlock_{0};
-    std::atomic<unsigned long> taken_[mostSeatedBlocks / 64]{};
+    std::atomic<unsigned long> taken_[maxAffinityBlocks / 64]{};
     std::atomic<Index> extraBlocks_{0};
     std::atomic<int> workers_{0};
     std::atomic<int> absent_{0};

@@ -12,7 +12,7 @@ namespace suri::detail {
 
 /// What a host thread keeps from one launch to the next, so that a launch without barriers allocates nothing.
 struct WorkerCache {
-    int seat = 0; ///< 0 for a launching thread, and from 1 for the helpers.
+    int workerIndex = 0; ///< 0 for a launching thread, and from 1 for the helpers.
     FiberCache fibers;
     std::list<ResidentBlock> block; ///< One at most.
 };
@@ -38,7 +38,7 @@ public:
     /// Makes the next block resident. Null if there is none, or no room for it.
     ResidentBlock* admit() {
         if (range_.next >= range_.end && !launch_.cooperative())
-            range_ = launch_.grab(cache_.seat, range_);
+            range_ = launch_.grab(cache_.workerIndex, range_);
         if (range_.next >= range_.end || (wouldBeExtra() && !launch_.addExtraBlock()))
             return nullptr;
 

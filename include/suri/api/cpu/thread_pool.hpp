@@ -50,7 +50,7 @@ private:
 
     class alignas(128) Helper {
     public:
-        int seat = 0;
+        int workerIndex = 0;
 
         bool offer(std::uintptr_t launch) {
             std::uintptr_t expected = idle;
@@ -70,7 +70,7 @@ private:
 
         [[noreturn]] void serve() {
             WorkerCache cache;
-            cache.seat = seat;
+            cache.workerIndex = workerIndex;
             while (true) {
                 // An offer that was withdrawn ends the wait too, so that the next one finds this thread awake.
                 signal_.waitUntil(
@@ -112,7 +112,7 @@ private:
             return started_;
         helpers_ = new Helper[static_cast<std::size_t>(size_ - 1)];
         for (int i = 0; i < size_ - 1; ++i)
-            helpers_[i].seat = i + 1;
+            helpers_[i].workerIndex = i + 1;
         auto const serve = [](void* helper) -> void* { static_cast<Helper*>(helper)->serve(); };
         int count = 0;
         for (pthread_t thread{}; count < size_ - 1 && pthread_create(&thread, nullptr, serve, helpers_ + count) == 0;

@@ -108,6 +108,7 @@ __device__ SURI_DETAIL_INLINE bool runApart(ApartConfig<TConfig, Args...> const&
     using Thread = GpuThread<Kernel, TConfig, Args...>;
     constexpr MemberList<Kernel, Args...> parameters;
     constexpr int usual = takesSingleItems<Kernel, Args...> ? 1 : usualRunLength;
+    constexpr int other = usual == 1 ? 1 : 0; // Single items have no other run, and so need no code for one.
     ApartFacts facts = config;
     facts.runLength = usual == 1 ? 1 : config.runLength;
     TConfig const plain{};
@@ -131,7 +132,7 @@ __device__ SURI_DETAIL_INLINE bool runApart(ApartConfig<TConfig, Args...> const&
     if (!WalksItsExtent<Kernel> && !calls.covered) [[unlikely]]
         detail::callWith(parameters, restricted, thread);
     else if (usual > 1 && calls.span.items != usual && calls.span.items > 0)
-        detail::callWith(parameters, restricted, RunThread < Thread, usual == 1 ? 1 : 0 > {thread, calls});
+        detail::callWith(parameters, restricted, RunThread<Thread, other>{thread, calls});
     else if (calls.span.items > 0)
         detail::callWith(parameters, restricted, RunThread<Thread, usual>{thread, calls});
     return *sentinel == before && calls.count < 2;

@@ -119,7 +119,7 @@ inline Tuner::Turn applyTuning(LoadedKernel& kernel, Division& over, KernelArgum
 
 [[gnu::noinline]] inline void launchTuned(QueueRef handle, LoadedKernel& kernel, Division over,
                                           KernelArguments const& arguments) {
-    bool const captured = static_cast<bool>(QueueCall { handle, Calls::launchOnly } -> recording);
+    bool const captured = static_cast<bool>(QueueCall(handle, Calls::launchOnly)->recording);
     Tuner::Turn const turn =
         applyTuning(kernel, over, arguments, captured ? Tuner::Asker::capture : Tuner::Asker::launch);
     if (turn.trial == Contest::noTrial)

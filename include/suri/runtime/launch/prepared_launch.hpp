@@ -78,6 +78,13 @@ private:
     static_assert(sizeof(Config<Cpu, 1, Arrays<int>, true, 0>) == sizeof(Placement) + 2 * sizeof(void*) &&
                   sizeof(Placement) == sizeof(void*));
 
+    /// A launch of fewer items is over before the host could make up for the time to check its views.
+    static constexpr Index fewestItemsApart = 1 << 16;
+
+    /// For `handoverWithin`: the best of a sweep on an H200.
+    static constexpr Index algorithmBlocksEach = 2;
+    static constexpr Index plainBlocksEach = 6;
+
     /// The next kernel holds multiprocessors while it waits. So it is let in early only behind an algorithm or a plain
     /// kernel, which wait for no other queue, and only behind so many blocks for each multiprocessor: an H200 takes as
     /// long to hear from a block as to start one.
@@ -93,12 +100,13 @@ private:
     void chooseHowToRun(LaunchPlan& plan) {
         LaunchConfig& config = plan.config;
         Index const blocks = config.blocks.product();
-        setConfig(cooperative ? 1 : 0, kernel.traits.endsSoon ? handoverWithin(2, config) : Handover::atEnd);
+        setConfig(cooperative ? 1 : 0,
+                  kernel.traits.endsSoon ? handoverWithin(algorithmBlocksEach, config) : Handover::atEnd);
         if (cooperative) {
             config.oneCluster =
                 blocks > 1 && blocks <= kernel.clusterBlocks(config.threads.product(), config.dynamicSharedBytes);
         } else if (arguments_.apart != nullptr && division.extent.product() >= fewestItemsApart) {
-            plan.viewsApart = packApart(config, handoverWithin(6, config));
+            plan.viewsApart = packApart(config, handoverWithin(plainBlocksEach, config));
         }
     }
 
