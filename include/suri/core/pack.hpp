@@ -12,11 +12,10 @@ SURI_FN constexpr unsigned long packAlignment(unsigned long bytes) {
 
 } // namespace detail
 
-/// N neighbouring elements that move in one access. The default N makes it 16 bytes, the widest that GPUs have.
+/// N neighbouring elements that move in one access, and that `plus`, `minimum` and `maximum` combine one by one. The
+/// default N makes it 16 bytes, the widest access that GPUs have.
 template <detail::TriviallyCopyable T, int N = static_cast<int>(16 / sizeof(T))>
 struct alignas(detail::packAlignment(sizeof(T) * static_cast<unsigned>(N))) Pack {
-    static_assert(N >= 1 && ((sizeof(T) * N) & (sizeof(T) * N - 1)) == 0, "the size of a Pack must be a power of two");
-
     SURI_FN static constexpr int size() { return N; }
     SURI_FN constexpr T& operator[](Index i) { return values[i]; }
     SURI_FN constexpr T const& operator[](Index i) const { return values[i]; }
@@ -28,6 +27,8 @@ namespace detail {
 
 template <class TPack, class T, int rank>
 SURI_FN SURI_DETAIL_INLINE TPack& packAt(View<T, rank> const& view, Vec<rank> const& first, SourceLine where) {
+    static_assert((sizeof(TPack) & (sizeof(TPack) - 1)) == 0,
+                  "the size of a Pack must be a power of two to be loaded or stored");
     SURI_DETAIL_CHECK(where, first[rank - 1] + TPack::size() <= view.extent(rank - 1), "the pack is within the view",
                       "a pack of ", Index{TPack::size()}, " at ", first, " does not lie within the extent ",
                       view.extent());

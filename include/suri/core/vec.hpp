@@ -5,10 +5,21 @@
 namespace suri {
 namespace detail {
 
-/// Up to three axes are members of their own, which lets a structured binding take them apart with no standard header.
+/// Up to three axes are members of their own, which a structured binding takes apart. For more it calls `get`.
 template <int N>
 struct Axes {
     SURI_FN static constexpr auto& at(auto& self, Index axis) { return self.values_[axis]; }
+
+    template <decltype(sizeof 0) axis>
+    SURI_FN constexpr Index& get() {
+        return values_[axis];
+    }
+
+    template <decltype(sizeof 0) axis>
+    SURI_FN constexpr Index const& get() const {
+        return values_[axis];
+    }
+
     Index values_[static_cast<unsigned>(N)];
 };
 
@@ -35,8 +46,7 @@ struct Axes<3> {
 } // namespace detail
 
 /// N indices, row-major: the last axis is contiguous in memory and is the hardware's x.
-/// Arithmetic is per axis, and a number stands for itself on every axis. Up to three axes bind as in
-/// `auto [row, column] = vec`.
+/// Arithmetic is per axis, and a number stands for itself on every axis. It binds as in `auto [row, column] = vec`.
 template <int N>
 class Vec : public detail::Axes<N> {
     using Axes = detail::Axes<N>;
@@ -204,6 +214,15 @@ SURI_FN constexpr Vec<M> trailingAxes(Vec<N> const& vec) {
     for (int axis = 0; axis < M; ++axis)
         result[axis] = vec[N - M + axis];
     return result;
+}
+
+/// The first of those that have the most axes.
+template <int N, int... others>
+SURI_FN constexpr auto withMostAxes(Vec<N> const& first, Vec<others> const&... rest) {
+    if constexpr (((N >= others) && ...))
+        return first;
+    else
+        return detail::withMostAxes(rest...);
 }
 
 /// The same number of items on M axes: the slowest axes are merged, or axes of 1 are put in front.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <suri/core/box.hpp>
 #include <suri/core/foreign_array.hpp>
 #include <suri/core/located_index.hpp>
 
@@ -68,6 +69,32 @@ SURI_FN constexpr bool liesWithin(Vec<N> const& offset, Vec<N> const& extent, Ve
     return true;
 }
 
+template <int N>
+SURI_FN constexpr bool isWithin(Vec<N> const& index, Vec<N> const& extent) {
+    // Without branches, so that a GPU predicates what depends on it. A negative index is large when unsigned.
+    bool result = true;
+    SURI_DETAIL_UNROLL_AXES
+    for (int axis = 0; axis < N; ++axis)
+        result &= static_cast<unsigned long>(index[axis]) < static_cast<unsigned long>(extent[axis]);
+    return result;
+}
+
+// The checks of SURI_CHECKED, for a view of T.
+
+template <class T, int N>
+SURI_FN constexpr void checkIndex([[maybe_unused]] LocatedIndex<N> const& index,
+                                  [[maybe_unused]] Vec<N> const& extent) {
+    SURI_DETAIL_CHECK(index.where, detail::isWithin(index.value, extent), "the index is within the view", "the index ",
+                      index.value, " is outside the extent ", extent);
+}
+
+template <class T, int N>
+SURI_FN constexpr void checkSubview([[maybe_unused]] Vec<N> const& offset, [[maybe_unused]] Vec<N> const& extent,
+                                    [[maybe_unused]] Vec<N> const& whole, [[maybe_unused]] SourceLine where) {
+    SURI_DETAIL_CHECK(where, detail::liesWithin(offset, extent, whole), "the subview is within the view",
+                      "a subview of ", extent, " at ", offset, " does not lie within the extent ", whole);
+}
+
 } // namespace detail
 
 /// An N-dimensional array that someone else owns, row-major with a contiguous last axis. Pass it by value.
@@ -131,19 +158,11 @@ public:
         return result;
     }
 
-    SURI_FN constexpr bool contains(Vec<N> const& index) const {
-        // Without branches, so that a GPU predicates what depends on it. A negative index is large when unsigned.
-        bool result = true;
-        SURI_DETAIL_UNROLL_AXES
-        for (int axis = 0; axis < N; ++axis)
-            result &= static_cast<unsigned long>(index[axis]) < static_cast<unsigned long>(extent_[axis]);
-        return result;
-    }
+    SURI_FN constexpr bool contains(Vec<N> const& index) const { return detail::isWithin(index, extent_); }
 
 #if defined(SURI_CHECKED)
     SURI_FN constexpr T& operator[](detail::LocatedIndex<N> const& index) const {
-        SURI_DETAIL_CHECK(index.where, contains(index.value), "the index is within the view", "the index ", index.value,
-                          " is outside the extent ", extent_);
+        detail::checkIndex<T>(index, extent_);
         return data_[offsetOf(index.value)];
     }
 
@@ -163,11 +182,13 @@ public:
 #endif
 
     /// The box of `extent` elements that starts at `offset`.
-    SURI_FN constexpr View subview(Vec<N> const& offset, Vec<N> const& extent,
-                                   [[maybe_unused]] detail::SourceLine where = {}) const {
-        SURI_DETAIL_CHECK(where, detail::liesWithin(offset, extent, extent_), "the subview is within the view",
-                          "a subview of ", extent, " at ", offset, " does not lie within the extent ", extent_);
+    SURI_FN constexpr View subview(Vec<N> const& offset, Vec<N> const& extent, detail::SourceLine where = {}) const {
+        detail::checkSubview<T>(offset, extent, extent_, where);
         return View{detail::Strides<N>{strides()}, data_ + offsetOf(offset), extent};
+    }
+
+    SURI_FN constexpr View subview(Box<N> const& box, detail::SourceLine where = {}) const {
+        return subview(box.begin, box.extent(), where);
     }
 
     SURI_FN constexpr T* begin() const

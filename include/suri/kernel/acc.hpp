@@ -7,6 +7,17 @@
 namespace suri {
 namespace detail {
 
+/// A warp's or sub-warp's place among those of its block.
+template <class Thread, class Lanes>
+SURI_FN SURI_DETAIL_INLINE Membership<1> placeInBlock(Thread const& thread, Warp<Lanes> const& group) {
+    if constexpr (PartOfWarp<Lanes>)
+        static_assert(Lanes::fixedLanes > 0, "each shares an extent among sub-warps, warps or blocks, not among peers");
+    auto const width = static_cast<unsigned>(Warp<Lanes>::threadOf(group).warpWidth());
+    Index const place = static_cast<unsigned>(thread.threadRank()) / width;
+    Index const count = (static_cast<unsigned>(thread.threadCount()) + width - 1) / width;
+    return {place, count, place, count};
+}
+
 /// The threads that share shared memory.
 template <class Thread>
 class Block : public Group<Thread, Level::block> {
@@ -32,13 +43,19 @@ public:
     }
 
     /// This thread's share of the indices of `extent`.
-    template <Extent TExtent>
+    template <IndexSpace TExtent>
     SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         return this->share(extent, Membership<N>{thread_.thread(), thread_.threads(), rank(), thread_.threadCount()});
     }
 
+    /// The share of this thread's warp or sub-warp. All its lanes get the same, so the loop may hold its collectives.
+    template <IndexSpace TExtent, class Lanes>
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent, Warp<Lanes> const& group) const {
+        return this->template share<Level::grid>(extent, detail::placeInBlock(thread_, group));
+    }
+
     /// Calls `function(index)` for each index that `each(extent)` gives.
-    template <Extent TExtent, class Function>
+    template <IndexSpace TExtent, class Function>
     SURI_FN SURI_DETAIL_INLINE void forEach(TExtent extent, Function&& function) const {
         detail::forEachIn(each(extent), function);
     }
@@ -76,7 +93,7 @@ public:
     }
 
     /// This thread's share of the indices of `extent`: the same on every call with that extent.
-    template <Extent TExtent>
+    template <IndexSpace TExtent>
     SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         Membership<N> const group{thread(), threads(), rank(), size()};
         if constexpr (requires { requires Thread::hasRuns; })
@@ -87,15 +104,31 @@ public:
 
     /// Calls `function(index)` for each index that `each(extent)` gives. A thread's run of items is unrolled, however
     /// large the function is.
-    template <Extent TExtent, class Function>
+    template <IndexSpace TExtent, class Function>
     SURI_FN SURI_DETAIL_INLINE void forEach(TExtent extent, Function&& function) const {
         detail::forEachIn(each(extent), function);
     }
 
     /// This block's share of the indices of `extent`. All its threads get the same, so the loop may hold barriers.
-    template <Extent TExtent>
+    template <IndexSpace TExtent>
     SURI_FN SURI_DETAIL_INLINE auto eachBlock(TExtent extent) const {
         return this->share(extent, Membership<N>{block(), blocks(), thread_.blockRank(), thread_.blockCount()});
+    }
+
+    /// The share of this thread's block, warp or sub-warp. All threads of that group get the same, so the loop may hold
+    /// its collectives.
+    template <IndexSpace TExtent>
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent, Block<Thread> const&) const {
+        return eachBlock(extent);
+    }
+
+    template <IndexSpace TExtent, class Lanes>
+    SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent, Warp<Lanes> const& group) const {
+        detail::noteUse<Thread, Use::gridSize>();
+        Membership<1> const inBlock = detail::placeInBlock(thread_, group);
+        Index const place = thread_.blockRank() * inBlock.size + inBlock.rank;
+        Index const count = thread_.blockCount() * inBlock.size;
+        return this->share(extent, Membership<1>{place, count, place, count});
     }
 };
 
@@ -137,6 +170,17 @@ private:
 };
 
 } // namespace detail
+
+/// N neighbouring lanes of this thread's warp, with all that a warp has. Sub-warps of one warp may take different
+/// paths.
+template <int N, class Thread>
+SURI_FN SURI_DETAIL_INLINE auto subwarp(detail::Acc<Thread> const& acc) {
+    constexpr bool valid = N >= 1 && N <= minWarpSize && (N & (N - 1)) == 0;
+    static_assert(valid, "a sub-warp has 1, 2, 4, 8, 16 or 32 lanes");
+    detail::noteUse<Thread, detail::Use::lanes>();
+    using Part = detail::WarpPart<Thread, valid ? N : 1>;
+    return detail::Warp<Part>{Part{detail::Warp<Thread>::threadOf(acc.warp)}};
+}
 
 /// The widest warp that an accessor of this type can meet: exact on a GPU, and `maxWarpSize` on the CPU.
 template <class TAcc>

@@ -19,12 +19,21 @@ inline constexpr Index dynamicAlignmentOf =
     sharedIsDynamic<Kernel> && (sharedAlignmentOf<Kernel> > TPlacements::alignment) ? sharedAlignmentOf<Kernel>
                                                                                     : TPlacements::alignment;
 
-/// Where the blocks of a cooperative grid leave their parts of a collective: two values for each block.
+/// The counter of a grid's barrier has its cache line to itself.
+inline constexpr int gridBarrierBytes = 128;
+
+/// Two values of a collective, or what a radix sort needs.
+inline constexpr int gridScratchBytesPerBlock = 2 * maxCollectiveBytes + 64;
+
+/// The memory by which the blocks of a cooperative grid communicate: the counter of their barrier, which starts as 0,
+/// and then `gridScratchBytesPerBlock` for each block.
 template <bool cooperative>
 struct GridScratch {};
 
 template <>
 struct GridScratch<true> {
+    SURI_FN unsigned char* gridPartials() const { return gridScratch + gridBarrierBytes; }
+
     unsigned char* gridScratch;
 };
 

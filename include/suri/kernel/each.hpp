@@ -44,6 +44,19 @@ private:
     Nest nest_;
 };
 
+/// An IndexRange that starts at the corner of a Box.
+template <class Range, class Item>
+class BoxRange : public Range {
+public:
+    SURI_FN SURI_DETAIL_INLINE BoxRange(Range const& range, Item const& origin) : Range{range}, origin_{origin} {}
+
+    SURI_FN SURI_DETAIL_INLINE BoxRange begin() const { return *this; }
+    SURI_FN SURI_DETAIL_INLINE Item operator*() const { return origin_ + Range::operator*(); }
+
+private:
+    Item origin_;
+};
+
 /// Calls `function` for each index of an IndexRange. Unlike a range-for, it can tell the compiler to unroll a run.
 template <class Range, class Function>
 SURI_FN SURI_DETAIL_INLINE void forEachIn(Range indices, Function&& function) {
@@ -94,6 +107,13 @@ SURI_FN SURI_DETAIL_INLINE auto shareOut(TExtent const& given, Membership<N> con
     }
     auto const nest = makeNest(Shares<walkedRank>{walked, member, members}, extent);
     return IndexRange<TExtent, RemoveCvref<decltype(nest)>, walkedRank>{extent, nest};
+}
+
+template <int rank, class Item, int N, class MakeNest>
+SURI_FN SURI_DETAIL_INLINE auto shareOut(Box<rank, Item> const& box, Membership<N> const& group,
+                                         MakeNest const& makeNest) {
+    auto const range = detail::shareOut(box.extent(), group, makeNest);
+    return BoxRange<RemoveCvref<decltype(range)>, Item>{range, box.begin};
 }
 
 } // namespace suri::detail

@@ -16,6 +16,9 @@ enum class Level { warp, block, grid };
 template <class Thread>
 struct GridBarrier;
 
+template <class Thread>
+concept PartOfWarp = requires { typename Thread::Whole; };
+
 /// Every thread of the group must reach each collective, from the same line. Values are combined in rank order, so
 /// the operation need only be associative. The collectives of a block and a grid order memory as `sync` does.
 template <class Thread, Level level>
@@ -39,6 +42,16 @@ public:
             return Collectives::reduce(thread_, static_cast<T>(value), op, where);
         else
             return value;
+    }
+
+    /// The same for each element of an array.
+    template <class T, decltype(sizeof 0) length, class Op = Plus>
+    SURI_FN SURI_DETAIL_INLINE auto reduce(T const (&values)[length], Op op = {}, SourceLine where = {}) const {
+        using Values = Pack<T, static_cast<int>(length)>;
+        Storage<Values> own;
+        SURI_DETAIL_MEMCPY(own.bytes, values, sizeof values);
+        return reduce(
+            own.get(), [op](Values const& a, Values const& b) { return detail::elementwise(a, b, op); }, where);
     }
 
     /// The values up to this thread's own, combined.
@@ -91,16 +104,20 @@ public:
         return count(!predicate, where) == 0;
     }
 
+    /// For Suri's own code, which asks the thread so as to leave no note of its usage.
+    SURI_FN SURI_DETAIL_INLINE static Thread const& threadOf(Group const& group) { return group.thread_; }
+
 protected:
     using Collectives = typename Thread::template Collectives<level>;
 
-    template <Extent TExtent, int N>
+    /// `walk` is the level whose kind of loop suits the members.
+    template <Level walk = level, IndexSpace TExtent, int N>
     SURI_FN SURI_DETAIL_INLINE auto share(TExtent const& extent, Membership<N> const& group) const {
         return detail::shareOut(
-            extent, group, [this](auto const& shares, auto const&) { return thread_.template nest<level>(shares); });
+            extent, group, [this](auto const& shares, auto const&) { return thread_.template nest<walk>(shares); });
     }
 
-    Thread const& thread_;
+    Conditional<PartOfWarp<Thread>, Thread, Thread const&> thread_;
 
 private:
     template <class T>

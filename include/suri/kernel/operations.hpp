@@ -1,6 +1,6 @@
 #pragma once
 
-#include <suri/core/vec.hpp>
+#include <suri/core/pack.hpp>
 
 namespace suri {
 
@@ -84,7 +84,40 @@ SURI_FN constexpr auto clamp(T value, Low low, High high) {
 
 namespace detail {
 
+/// The elements of a Pack, or of a type that is shaped like `std::array`.
+template <class T>
+struct ElementsOf {};
+
+template <class T, int N>
+struct ElementsOf<Pack<T, N>> : Identity<T> {};
+
+template <template <class, decltype(sizeof 0)> class Array, class T, decltype(sizeof 0) length>
+    requires(__is_aggregate(Array<T, length>) && sizeof(Array<T, length>) == length * sizeof(T) &&
+             requires(Array<T, length> array, T value) { array.fill(value), array.max_size(); })
+struct ElementsOf<Array<T, length>> : Identity<T> {};
+
+/// A small array whose elements `Op` can combine.
+template <class T, class Op>
+concept ArrayFor = requires(Op op, typename ElementsOf<T>::Type element) { op(element, element); };
+
+/// It calls no member of the arrays, since those of `std::array` are not for a GPU.
+template <class T, class Op>
+SURI_FN SURI_DETAIL_INLINE T elementwise(T a, T const& b, Op op) {
+    using Element = typename ElementsOf<T>::Type;
+    auto* const left = reinterpret_cast<Element*>(&a);
+    SURI_UNROLL
+    for (unsigned i = 0; i < sizeof(T) / (sizeof(Element)); ++i)
+        left[i] = op(left[i], reinterpret_cast<Element const*>(&b)[i]);
+    return a;
+}
+
 struct Plus {
+    template <class T, class Self = Plus>
+        requires(ArrayFor<T, Self> && !requires(T const& value) { value + value; })
+    SURI_FN T operator()(T const& a, T const& b) const {
+        return detail::elementwise(a, b, *this);
+    }
+
     template <class T>
         requires requires(T const& value) { value + value; }
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
@@ -156,12 +189,19 @@ SURI_FN constexpr bool isNan([[maybe_unused]] T const& value) {
 }
 
 template <class T>
-concept Ordered = isVec<T> || requires(T const& value) { value < value; };
+concept Ordered =
+    !requires { typename ElementsOf<T>::Type; } && (isVec<T> || requires(T const& value) { value < value; });
 
 // A NaN wins a minimum and a maximum. By `<` alone it would hide some of the values beside it, and which would depend
 // on the shape of the reduction. One in `a` needs no test, unless the compiler may swap the operands.
 
 struct Minimum {
+    template <class T, class Self = Minimum>
+        requires ArrayFor<T, Self>
+    SURI_FN T operator()(T const& a, T const& b) const {
+        return detail::elementwise(a, b, *this);
+    }
+
     template <Ordered T>
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
         if constexpr (SURI_DETAIL_FINITE_MATH)
@@ -172,6 +212,12 @@ struct Minimum {
 };
 
 struct Maximum {
+    template <class T, class Self = Maximum>
+        requires ArrayFor<T, Self>
+    SURI_FN T operator()(T const& a, T const& b) const {
+        return detail::elementwise(a, b, *this);
+    }
+
     template <Ordered T>
     SURI_FN constexpr T operator()(T const& a, T const& b) const {
         if constexpr (SURI_DETAIL_FINITE_MATH)

@@ -65,6 +65,14 @@ template <class Thread, class T>
     written = true;
 }
 
+template <class Thread, class T>
+[[gnu::constructor(101), gnu::used]] void writeWorkspaceNote() {
+    static bool written = false;
+    for (int& bytes : usageOf<Thread>.collectiveBytes)
+        bytes += written ? 0 : int{sizeof(T)};
+    written = true;
+}
+
 #endif
 
 template <class Thread, Use use>
@@ -82,6 +90,14 @@ template <class Thread, class T>
 SURI_FN SURI_DETAIL_INLINE void noteCollective() {
 #if defined(SURI_DETAIL_HOST_PASS)
     static_cast<void>(&writeCollectiveNote<Thread, T>);
+#endif
+}
+
+/// For an algorithm that a group runs with a T in shared memory.
+template <class Thread, class T>
+SURI_FN SURI_DETAIL_INLINE void noteWorkspace() {
+#if defined(SURI_DETAIL_HOST_PASS)
+    static_cast<void>(&writeWorkspaceNote<Thread, T>);
 #endif
 }
 

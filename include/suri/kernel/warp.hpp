@@ -1,11 +1,8 @@
 #pragma once
 
-#include <suri/kernel/group.hpp>
+#include <suri/kernel/warp_part.hpp>
 
 namespace suri {
-
-/// One bit for each lane of a warp, lane 0 lowest. It has 64 bits on every device.
-using LaneMask = unsigned long;
 
 /// The narrowest and the widest warp of any device, for sizing arrays.
 inline constexpr int minWarpSize = 32;
@@ -13,7 +10,8 @@ inline constexpr int maxWarpSize = 64;
 
 namespace detail {
 
-/// Lanes that run together: `width()` neighbouring ranks of a block, or what is left of them in its last warp.
+/// Lanes that run together: `width()` neighbouring ranks of a block, or what is left of them in its last warp. Over a
+/// WarpPart it is a sub-warp or a value's peers, whose lanes are numbered from 0.
 template <class Thread>
 class Warp : public Group<Thread, Level::warp> {
     using Base = Group<Thread, Level::warp>;
@@ -35,15 +33,30 @@ public:
     }
 
     /// This lane's share of the indices of `extent`.
-    template <Extent TExtent>
+    template <IndexSpace TExtent>
     SURI_FN SURI_DETAIL_INLINE auto each(TExtent extent) const {
         return this->share(extent, Membership<1>{rank(), size(), rank(), size()});
     }
 
-    /// Calls `function(index)` for each index that `each(extent)` gives.
-    template <Extent TExtent, class Function>
+    /// Calls `function(index)` for each index that `each(extent)` gives. A sub-warp's loop is short, so on a GPU it
+    /// makes four calls a round, whose loads overlap.
+    template <IndexSpace TExtent, class Function>
     SURI_FN SURI_DETAIL_INLINE void forEach(TExtent extent, Function&& function) const {
-        detail::forEachIn(each(extent), function);
+        if constexpr (isSame<IndexIn<TExtent>, Index> &&
+                      requires { requires Thread::fixedLanes > 0 && !Thread::Whole::onHost; }) {
+            constexpr int batch = 4;
+            Index const end = detail::originOf(extent) + suri::max(detail::extentOf(extent), 0);
+            SURI_UNROLL_BY(1)
+            for (Index first = detail::originOf(extent) + rank(); first < end; first += batch * size()) {
+                auto const left = static_cast<int>(suri::min(end - first, batch * minWarpSize));
+                SURI_UNROLL
+                for (int i = 0; i < batch; ++i)
+                    if (Index const index = first + i * size(); i == 0 || i * size() < left)
+                        function(index);
+            }
+        } else {
+            detail::forEachIn(each(extent), function);
+        }
     }
 
     /// The value of lane `source`, which must be present.
@@ -77,7 +90,36 @@ public:
     /// The lanes that gave true.
     SURI_FN SURI_DETAIL_INLINE LaneMask ballot(bool predicate, SourceLine where = {}) const {
         detail::noteUse<Thread, Use::lanes>();
-        return Collectives::ballot(thread_, predicate, where);
+        return ranksIn(Collectives::ballot(thread_, predicate, where));
+    }
+
+    /// The lanes that gave the same value as this one, bit for bit.
+    template <TriviallyCopyable T>
+    SURI_FN SURI_DETAIL_INLINE LaneMask match(T value, SourceLine where = {}) const {
+        return ranksIn(lanesWith(value, where));
+    }
+
+    /// Those lanes as a group, with all that a warp has.
+    template <TriviallyCopyable T>
+    SURI_FN SURI_DETAIL_INLINE auto peers(T value, SourceLine where = {}) const {
+        using Part = WarpPart<RemoveCvref<decltype(detail::wholeOf(thread_))>, 0>;
+        return Warp<Part>{Part{detail::wholeOf(thread_), lanesWith(value, where)}};
+    }
+
+private:
+    SURI_FN SURI_DETAIL_INLINE LaneMask ranksIn(LaneMask lanes) const {
+        if constexpr (PartOfWarp<Thread>)
+            return thread_.ranksIn(lanes);
+        else
+            return lanes;
+    }
+
+    template <class T>
+    SURI_FN SURI_DETAIL_INLINE LaneMask lanesWith(T const& value, SourceLine where) const {
+        static_assert(__has_unique_object_representations(T) || isVec<T> || Real<T> || ShortFloat<T>,
+                      "match and peers compare bits: give them a number, or a struct of integers without padding");
+        detail::noteUse<Thread, Use::lanes>();
+        return Collectives::match(thread_, value, where);
     }
 };
 

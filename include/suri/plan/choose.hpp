@@ -16,12 +16,14 @@ struct LaunchRequest {
     int rank = 3; ///< Of the extent. Under a fixed block it may be lower than the launch's.
     DivisionChoice choice{};
     bool inRuns = false; ///< Whether `itemsPerThread` is the length of a run.
+    Index together = 1;  ///< So many neighbours on the last axis belong in one block. It is a power of two.
 };
 
 /// Shares `count` threads, a power of two, out among the axes, so that few fall outside `needed`.
-inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index count, DivisionChoice const& choice) {
+inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index count, LaunchRequest const& request) {
     // Rows of 64 keep every warp on one row, and leave a stencil's neighbouring rows in the same block.
-    Index const rowThreads = choice.rowThreads > 0 ? choice.rowThreads : 64;
+    Index const rowThreads =
+        suri::max(request.choice.rowThreads > 0 ? request.choice.rowThreads : 64, request.together);
     if (kernel.rank == 1)
         return {1, 1, count};
     Vec<3> threads{1, 1, 1};
@@ -39,16 +41,17 @@ inline Vec<3> shapeBlock(KernelInfo const& kernel, Vec<3> const& needed, Index c
 }
 
 /// The block that keeps the most threads resident; if none fits, one that validation will explain.
-inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed, DivisionChoice const& choice) {
+inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed, LaunchRequest const& request) {
     if (kernel.hasFixedBlock())
         return kernel.fixedBlock;
     // Code that counts on the width of a warp needs whole ones. A thread for each item needs blocks as on a GPU.
     if (kernel.device.traits.serialThreads && !kernel.indexesWithoutLoop())
-        return {1, 1, kernel.traits.usage.has(Use::lanes) ? kernel.device.warpWidth : 1};
+        return {1, 1, suri::max(kernel.traits.usage.has(Use::lanes) ? kernel.device.warpWidth : 1, request.together)};
 
     // A choice that was made for other arguments may not fit these.
-    if (choice.threads > 0 && choice.threads <= kernel.maxThreadsPerBlock()) {
-        Vec<3> const threads = shapeBlock(kernel, needed, choice.threads, choice);
+    if (DivisionChoice const& choice = request.choice;
+        choice.threads >= request.together && choice.threads <= kernel.maxThreadsPerBlock()) {
+        Vec<3> const threads = shapeBlock(kernel, needed, choice.threads, request);
         Index const bytes = kernel.dynamicSharedBytes(threads);
         if (kernel.sharedMemoryFits(bytes) && kernel.blocksPerMultiprocessor(choice.threads, bytes) > 0)
             return threads;
@@ -57,15 +60,15 @@ inline Vec<3> chooseThreads(KernelInfo const& kernel, Vec<3> const& needed, Divi
     // In order of preference. A grid barrier costs more with more blocks, so cooperative kernels like them large.
     static constexpr Index ordinary[] = {256, 128, 512, 64, 1024, 32, 16, 8, 4, 2, 1};
     static constexpr Index cooperative[] = {512, 1024, 256, 128, 64, 32, 16, 8, 4, 2, 1};
-    Vec<3> best{1, 1, 1};
+    Vec<3> best{1, 1, request.together};
     Index mostResident = 0;
     for (Index const count : kernel.cooperative ? cooperative : ordinary) {
         if (mostResident > 0 &&
             (mostResident >= kernel.device.maxThreadsPerMultiprocessor || count < kernel.device.warpWidth))
             break;
-        if (count > kernel.maxThreadsPerBlock())
+        if (count > kernel.maxThreadsPerBlock() || count < request.together)
             continue;
-        Vec<3> const threads = shapeBlock(kernel, needed, count, choice);
+        Vec<3> const threads = shapeBlock(kernel, needed, count, request);
         Index const bytes = kernel.dynamicSharedBytes(threads);
         if (!kernel.sharedMemoryFits(bytes))
             continue;
@@ -133,9 +136,10 @@ inline Vec<3> chooseBlocks(KernelInfo const& kernel, LaunchRequest const& reques
 /// Fills in `config`, which is valid unless no block of this kernel can run at all.
 inline Problem choose(KernelInfo const& kernel, LaunchRequest const& request, LaunchConfig& config) {
     // A division takes as long as the rest of the plan, and most are by 1.
-    Vec<3> const needed =
+    Vec<3> needed =
         request.itemsPerThread != Vec{1, 1, 1} ? ceilDiv(request.extent, request.itemsPerThread) : request.extent;
-    config.threads = chooseThreads(kernel, needed, request.choice);
+    needed[2] = (needed[2] + (request.together - 1)) & -request.together;
+    config.threads = chooseThreads(kernel, needed, request);
     // Blocks of Suri's own choosing are valid, and a fixed one must be before the device is asked about it.
     if (Problem problem = kernel.hasFixedBlock() ? checkThreads(kernel, config.threads) : Problem{})
         return problem;
@@ -144,14 +148,19 @@ inline Problem choose(KernelInfo const& kernel, LaunchRequest const& request, La
     return validate(kernel, config);
 }
 
-[[gnu::cold, gnu::noinline]] inline Problem refuseOver(KernelInfo const& kernel, IndexSpan extent,
-                                                       IndexSpan perThread) {
+[[gnu::cold, gnu::noinline]] inline Problem refuseOver(KernelInfo const& kernel, Division const& over) {
+    IndexSpan const extent = over.givenExtent;
     constexpr ErrorKind kind = ErrorKind::invalidWorkDiv;
     if (leastAxis(extent) < 0)
         return cannotLaunch(kernel, kind, {"the extent ", extent, " is negative."});
     if (checkedProduct(extent) < 0)
         return cannotLaunch(kernel, kind, {"the extent ", extent, " has more items than an Index can count."});
-    return cannotLaunch(kernel, kind, {"perThread is ", perThread, ", and each axis needs at least 1 item."});
+    if (leastAxis(over.givenGrain) < 1)
+        return cannotLaunch(kernel, kind, {"perThread is ", over.givenGrain, ", and each axis needs at least 1 item."});
+    return cannotLaunch(kernel, kind,
+                        {"threadsPerItem is ", over.threadsPerItem,
+                         over.threadsPerItem < 1 ? ", and an item needs at least 1 thread."
+                                                 : ", which makes more threads than an Index can count."});
 }
 
 /// The items of a thread on the slowest axis, or 0 to leave them to `usefulBlocks`. Runs pay where the device stays
@@ -171,10 +180,17 @@ inline LaunchRequest requestOf(KernelInfo const& kernel, Division const& over) {
     if (over.extent[2] == 0)
         return {over.extent, over.grain, false, 1};
     bool const hinted = over.kind == Division::Kind::overPerThread || kernel.wantsThreadPerItem();
+    Index const each = over.threadsPerItem;
+    Index const together = (each & (each - 1)) == 0 && each <= maxBlockThreads ? each : 1;
     if (over.rank > kernel.rank)
-        return {mergedTo(kernel.rank, over.extent), mergedTo(kernel.rank, over.grain), hinted, kernel.rank,
-                over.choice};
-    LaunchRequest request{over.extent, over.grain, hinted, over.rank, over.choice};
+        return {mergedTo(kernel.rank, over.extent),
+                mergedTo(kernel.rank, over.grain),
+                hinted,
+                kernel.rank,
+                over.choice,
+                false,
+                together};
+    LaunchRequest request{over.extent, over.grain, hinted, over.rank, over.choice, false, together};
     if (Index const length = hinted || over.rank < kernel.rank ? 0 : runLengthFor(kernel, request); length > 0) {
         request.itemsPerThread[3 - over.rank] = length;
         request.hinted = true;

@@ -27,6 +27,7 @@ inline Problem giveEachItemAThread(KernelInfo const& kernel, LaunchRequest const
     if (suri::min(needed, config.blocks * mergedTo(request.rank, config.threads)) == needed)
         return {};
     config.threads = suri::max(config.threads, ceilDiv(needed, config.blocks));
+    config.threads[2] = roundUp(config.threads[2], request.together);
     if (validate(kernel, config))
         return cannotLaunch(
             kernel, ErrorKind::invalidWorkDiv,
@@ -37,14 +38,51 @@ inline Problem giveEachItemAThread(KernelInfo const& kernel, LaunchRequest const
     return {};
 }
 
+/// The items of an `overBlocks`, on the axes of the launch.
+inline LaunchRequest blockRequestOf(KernelInfo const& kernel, Division const& over) {
+    int const rank = suri::min(over.rank, kernel.rank);
+    return {mergedTo(rank, over.extent), {1, 1, 1}, true, rank};
+}
+
+inline Problem planOverBlocks(KernelInfo const& kernel, Division const& over, LaunchConfig& config) {
+    LaunchRequest const request = blockRequestOf(kernel, over);
+    config.threads = chooseThreads(kernel, {1, 1, maxIndex}, request);
+    if (Problem problem = checkThreads(kernel, config.threads))
+        return problem;
+    Vec<3> const needed =
+        suri::min(request.extent, kernel.device.maxBlocksPerAxis) * mergedTo(request.rank, config.threads);
+    config.blocks =
+        chooseBlocks(kernel, request, needed, config.threads, usefulBlocks(kernel, config.threads, request));
+    Problem problem = validate(kernel, config);
+    if (problem || config.blocks == request.extent || !kernel.wantsThreadPerItem())
+        return problem;
+    return cannotLaunch(kernel, ErrorKind::invalidWorkDiv,
+                        {"the extent ", FormatArg{request.extent, kernel.rank},
+                         " is too large for a block for each item. Loop in the kernel with acc.grid.eachBlock."});
+}
+
+/// Where a kernel's fixed block would part the threads of one item.
+inline Problem checkTogether(KernelInfo const& kernel, LaunchRequest const& request) {
+    Index const row = mergedTo(request.rank, kernel.fixedBlock)[2];
+    if (row % request.together == 0)
+        return {};
+    return cannotLaunch(kernel, ErrorKind::invalidWorkDiv,
+                        {"threadsPerItem is ", request.together, ", which does not divide the kernel's block of ",
+                         FormatArg{kernel.fixedBlock, kernel.rank}, "."});
+}
+
 inline Problem planOver(KernelInfo const& kernel, Division const& over, LaunchConfig& config) {
     if (over.kind == Division::Kind::invalidOver)
-        return refuseOver(kernel, over.givenExtent, over.givenGrain);
+        return refuseOver(kernel, over);
     if (kernel.traits.mayHideBlock && kernel.traits.usage.has(Use::blockShape))
         return cannotLaunch(kernel, ErrorKind::invalidWorkDiv,
                             {"it depends on its block, and is final, which would hide a private `block` from "
                              "suri::over. Remove `final`, give it a public `block`, or give a WorkDiv."});
+    if (over.kind == Division::Kind::overBlocks)
+        return planOverBlocks(kernel, over, config);
     LaunchRequest const request = requestOf(kernel, over);
+    if (Problem problem = request.together > 1 ? checkTogether(kernel, request) : Problem{})
+        return problem;
     Problem problem = choose(kernel, request, config);
     bool const covers = kernel.traits.threadPerItem ? over.kind == Division::Kind::over : kernel.indexesWithoutLoop();
     // Runs need a grid that covers the extent, but the kernel does without them.
@@ -78,7 +116,9 @@ inline Plan<3> withStats(KernelInfo const& kernel, Division const& division, Lau
     result.tuning = division.tuning;
     result.viewsApart = plan.viewsApart;
     result.oneCluster = config.oneCluster;
-    if (!plan.problem && division.kind != Division::Kind::workDiv && config.blocks.product() > 0) {
+    if (!plan.problem && division.kind == Division::Kind::overBlocks) {
+        result.itemsPerThread = ceilDiv(blockRequestOf(kernel, division).extent, config.blocks);
+    } else if (!plan.problem && division.kind != Division::Kind::workDiv && config.blocks.product() > 0) {
         LaunchRequest const request = requestOf(kernel, division);
         result.itemsPerThread = ceilDiv(request.extent, config.blocks * mergedTo(request.rank, config.threads));
     }

@@ -10,8 +10,9 @@ namespace suri {
 template <int N>
 struct Plan {
     WorkDiv<N> workDiv;
-    Vec<N> itemsPerThread = Vec<N>::all(1); ///< The most that `grid.each` gives a thread of the extent of `over`.
-    Index dynamicSharedBytes = 0;           ///< With padding, and with a `Shared` of more than 40 KiB.
+    Vec<N> itemsPerThread =
+        Vec<N>::all(1);           ///< The most that a thread gets of the extent of `over`, or a block of `overBlocks`.
+    Index dynamicSharedBytes = 0; ///< With padding, and with a `Shared` of more than 40 KiB.
     KernelAttributes attributes;
     Occupancy occupancy;          ///< The calculator's, for this block and these attributes.
     bool hasOccupancy = false;    ///< False where it means nothing: on the plain CPU, or if the device does not tell.

@@ -23,7 +23,7 @@ template <class T>
 std::vector<LayoutPart> comparableLayoutOf() {
     static constexpr auto layout = detail::layoutOf<T>();
     // Without members only a view's stride is left: a value's size is checked anyway, and a pointer may be a handle.
-    if (std::size(layout.parts) <= 2 && !AnyView<T>)
+    if (std::size(layout.parts) <= 2 && !EitherView<T>)
         return {};
     return {std::begin(layout.parts), std::end(layout.parts) - 1};
 }

@@ -11,7 +11,7 @@ namespace suri::detail {
 /// A buffer also stands for a pointer to its first element.
 template <class Arg, class Operand>
 decltype(auto) passedFor(Operand const& operand) {
-    if constexpr (std::is_pointer_v<Arg> && isBufferView<Operand>)
+    if constexpr (std::is_pointer_v<Arg> && isBufferView<Operand> && AnyView<Operand>)
         return operand.data();
     else
         return static_cast<ParameterOf<Operand> const&>(operand);

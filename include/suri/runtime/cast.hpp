@@ -49,10 +49,10 @@ THandle<TApi> as(THandle<From> const& handle) {
 }
 
 /// The same for a buffer's view.
-template <class TApi, class From, class T, int N>
-BufferView<TApi, T, N> as(BufferView<From, T, N> const& view) {
+template <class TApi, class From, class T, int N, class TView>
+BufferView<TApi, T, N, TView> as(BufferView<From, T, N, TView> const& view) {
     detail::requireApi<TApi>(view);
-    return detail::Access::make<BufferView<TApi, T, N>>(view, detail::Access::stateOf(view));
+    return detail::Access::make<BufferView<TApi, T, N, TView>>(view, detail::Access::stateOf(view));
 }
 
 /// The same for a buffer, which it leaves empty unless it throws.

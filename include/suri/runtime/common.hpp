@@ -12,7 +12,9 @@
 #include <suri/plan/target.hpp>
 #include <suri/profile/range.hpp>
 #include <suri/runtime/cast.hpp>
+#include <suri/runtime/memory/slices.hpp>
 #include <suri/runtime/queue/alloc.hpp>
+#include <suri/support/vec_binding.hpp>
 
 #include <cstdio>
 

@@ -23,6 +23,7 @@ SURI_DETAIL_BEGIN_QUICK_TO_COMPILE
 #include <suri/runtime/launch/task.ipp>
 #include <suri/runtime/memory/buffer.ipp>
 #include <suri/runtime/memory/copy.ipp>
+#include <suri/runtime/memory/erased_view.ipp>
 #include <suri/runtime/queue/event.ipp>
 #include <suri/runtime/queue/graph.ipp>
 #include <suri/runtime/queue/host_function.ipp>

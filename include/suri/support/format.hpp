@@ -23,6 +23,8 @@ public:
         static_assert(sizeof vec == N * step);
     }
 
+    IndexSpan(Index const* values, int axes) : rank{axes}, bytes_{reinterpret_cast<char const*>(values)} {}
+
     SURI_DETAIL_INLINE Index operator[](int axis) const {
         Index value;
         __builtin_memcpy(&value, bytes_ + axis * step, step);

@@ -85,13 +85,35 @@ void combineBroadcast(Arrival* const* group, Index size) {
         detail::assign(Own::of(group, rank).value, result);
 }
 
+template <class T>
+struct Matched {
+    Storage<T> value;
+    LaneMask own;
+    LaneMask same;
+};
+
+template <class T>
+void combineMatch(Arrival* const* group, Index size) {
+    using Own = Contribution<Matched<T>, Nothing>;
+    for (Index rank = 0; rank < size; ++rank)
+        for (Index other = 0; other <= rank; ++other) {
+            Matched<T>& a = Own::of(group, rank).value;
+            Matched<T>& b = Own::of(group, other).value;
+            if (__builtin_memcmp(a.value.bytes, b.value.bytes, sizeof(T)) == 0) {
+                a.same |= b.own;
+                b.same |= a.own;
+            }
+        }
+}
+
+/// Those of a warp also serve a WarpPart.
 template <Level level>
 struct CpuCollectives {
     template <class Thread>
     SURI_FN SURI_DETAIL_INLINE static void sync(Thread const& thread, SourceLine where) {
         Arrival arrival{where, "sync", nullptr, nullptr};
-        if (level == Level::grid || !Thread::alone)
-            SURI_DETAIL_ON_HOST(thread.scheduler().template meet<level>(arrival));
+        if (!isAlone(thread))
+            SURI_DETAIL_ON_HOST(wait(thread, arrival));
     }
 
     template <class Thread, class T, class Op>
@@ -116,8 +138,14 @@ struct CpuCollectives {
 
     template <class Thread>
     SURI_FN SURI_DETAIL_INLINE static LaneMask ballot(Thread const& thread, bool predicate, SourceLine where) {
-        LaneMask const own = LaneMask{predicate} << thread.lane();
+        LaneMask const own = LaneMask{predicate} << detail::wholeOf(thread).lane();
         return meet<combineAll<LaneMask, Plus>>(thread, "ballot", own, Plus{}, where);
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static LaneMask match(Thread const& thread, T const& value, SourceLine where) {
+        Matched<T> own{suri::bit_cast<Storage<T>>(value), LaneMask{1} << detail::wholeOf(thread).lane(), 0};
+        return isAlone(thread) ? own.own : meet<combineMatch<T>>(thread, "match or peers", own, Nothing{}, where).same;
     }
 
     template <class Thread, class T>
@@ -125,7 +153,8 @@ struct CpuCollectives {
         requirePresent(thread, "broadcast", source, where);
         auto const got = meet<combineBroadcast<T>>(thread, "broadcast", Offer<T>{value, source}, Nothing{}, where);
         if (got.source != source)
-            SURI_DETAIL_ON_HOST(otherSource(thread.scheduler(), source, got.source, where));
+            SURI_DETAIL_ON_HOST(
+                otherSource(detail::wholeOf(thread).scheduler(), nameOf<Thread>(), source, got.source, where));
         return got.offered;
     }
 
@@ -150,14 +179,33 @@ struct CpuCollectives {
     }
 
 private:
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static bool isAlone([[maybe_unused]] Thread const& thread) {
+        if constexpr (level == Level::warp)
+            return thread.lanes() == 1;
+        else
+            return level == Level::block && Thread::alone;
+    }
+
+    template <class Thread>
+    SURI_DETAIL_INLINE static void wait(Thread const& thread, Arrival& arrival) {
+        if constexpr (PartOfWarp<Thread>) {
+            LaneMask const present = ~LaneMask{0} >> (64 - thread.whole().lanes());
+            PartArrival part{arrival, nameOf<Thread>(), thread.mask() & present, nullptr};
+            thread.whole().scheduler().meetInPart(part);
+        } else {
+            thread.scheduler().template meet<level>(arrival);
+        }
+    }
+
     template <Arrival::Combine combine, class Thread, class T, class Extra>
     SURI_FN SURI_DETAIL_INLINE static T meet(Thread const& thread, char const* what, T value, Extra extra,
                                              SourceLine where) {
         Contribution<T, Extra> own{value, extra};
         Arrival arrival{where, what, nullptr, &own};
         Arrival* const group[] = {&arrival};
-        if (level == Level::grid || !Thread::alone)
-            SURI_DETAIL_ON_HOST(arrival.combine = combine, thread.scheduler().template meet<level>(arrival));
+        if (!isAlone(thread))
+            SURI_DETAIL_ON_HOST(arrival.combine = combine, wait(thread, arrival));
         else
             SURI_DETAIL_ON_HOST(combine(group, 1));
         return own.value;
@@ -173,27 +221,35 @@ private:
     template <class Thread>
     SURI_FN SURI_DETAIL_INLINE static void requirePresent(Thread const& thread, char const* what, Index source,
                                                           SourceLine where) {
-        Index size = level == Level::warp ? thread.lanes() : thread.threadCount();
+        auto const& whole = detail::wholeOf(thread);
+        Index size = level == Level::warp ? thread.lanes() : whole.threadCount();
         if constexpr (level == Level::grid)
-            size *= thread.blockCount();
+            size *= whole.blockCount();
         if (source < 0 || source >= size)
-            SURI_DETAIL_ON_HOST(absentSource(thread.scheduler(), what, source, size, where));
+            SURI_DETAIL_ON_HOST(absentSource(whole.scheduler(), nameOf<Thread>(), what, source, size, where));
     }
 
-    [[gnu::cold, gnu::noinline]] static void absentSource(Scheduler& scheduler, char const* what, Index source,
-                                                          Index size, SourceLine where) {
+    [[gnu::cold, gnu::noinline]] static void absentSource(Scheduler& scheduler, char const* groupName, char const* what,
+                                                          Index source, Index size, SourceLine where) {
         scheduler.fault(
             {groupName, ".", what, " reads ", memberName, " ", source, " of a ", groupName, " that has ", size}, where);
     }
 
-    [[gnu::cold, gnu::noinline]] static void otherSource(Scheduler& scheduler, Index source, Index first,
-                                                         SourceLine where) {
+    [[gnu::cold, gnu::noinline]] static void otherSource(Scheduler& scheduler, char const* groupName, Index source,
+                                                         Index first, SourceLine where) {
         scheduler.fault({groupName, ".broadcast reads ", memberName, " ", source, ", while for the first of the ",
                          groupName, " it reads ", first},
                         where);
     }
 
-    static constexpr char const* groupName = level == Level::warp ? "warp" : level == Level::block ? "block" : "grid";
+    template <class Thread>
+    SURI_FN static constexpr char const* nameOf() {
+        if constexpr (PartOfWarp<Thread>)
+            return Thread::fixedLanes > 0 ? "subwarp" : "peers";
+        else
+            return level == Level::warp ? "warp" : level == Level::block ? "block" : "grid";
+    }
+
     static constexpr char const* memberName = level == Level::warp ? "lane" : "thread";
 };
 

@@ -6,6 +6,7 @@
 #include <suri/api/cpu/own_copy.hpp>
 #include <suri/api/intrinsics.hpp>
 #include <suri/kernel/acc.hpp>
+#include <suri/support/vec_binding.hpp>
 
 #include <type_traits>
 #include <utility>
@@ -34,9 +35,11 @@ public:
     using Kernel = TKernel;
     template <Level level>
     using Collectives = CpuCollectives<level>;
+    using PartCollectives = CpuCollectives<Level::warp>;
 
     static constexpr int rank = TConfig::rank;
     static constexpr bool cooperative = Cooperative<Kernel>;
+    static constexpr bool onHost = true;
     static constexpr int maxWarpWidth = maxWarpSize;
 
     /// Whether a block is known to be this one thread. Its collectives then cost nothing.
@@ -83,6 +86,14 @@ public:
 
     SURI_FN SURI_DETAIL_INLINE void* shared() const { return area(TConfig::count); }
     SURI_FN SURI_DETAIL_INLINE void* dynamicArray(int i) const { return area(i); }
+
+    /// Shared memory for an algorithm. Ask for it before the barrier with which that starts.
+    template <class T>
+    SURI_FN SURI_DETAIL_INLINE T& workspace() const {
+        void* memory = nullptr;
+        SURI_DETAIL_ON_HOST(memory = scheduler().workspace({sizeof(T), alignof(T)}));
+        return *static_cast<T*>(memory);
+    }
 
 private:
     SURI_FN SURI_DETAIL_INLINE void* area(int i) const {

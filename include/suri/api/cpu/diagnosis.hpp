@@ -6,6 +6,7 @@
 #include <suri/api/cpu/fiber_pool.hpp>
 #include <suri/support/linkage.hpp>
 
+#include <bit>
 #include <vector>
 
 SURI_DETAIL_BEGIN_QUICK_TO_COMPILE
@@ -67,20 +68,29 @@ struct WaitState {
 
 inline constexpr char const* divergenceRule = ". Every thread of a group must reach the same barrier or collective.";
 
+inline PartArrival const& partArrivalOf(ResidentBlock const& block, int rank) {
+    return *static_cast<PartArrival const*>(block.arrivals[rank]);
+}
+
 /// Whether a barrier of `block` would stay shut even if all that spin came to it. No thread may be ready to run.
 [[gnu::cold]] inline bool hasDiverged(CpuLaunch const& launch, ResidentBlock const& block, FiberList const& spinning) {
-    int spinners[maxBlockThreads / minWarpSize] = {};
+    LaneMask spinners[maxBlockThreads / minWarpSize] = {};
     for (Fiber const* fiber = spinning.front(); fiber != nullptr; fiber = fiber->next)
-        if (fiber->block == &block)
-            ++spinners[static_cast<int>(fiber->rank) / launch.warpWidth];
+        if (auto const rank = static_cast<int>(fiber->rank); fiber->block == &block)
+            spinners[rank / launch.warpWidth] |= LaneMask{1} << rank % launch.warpWidth;
 
     int mayCome = 0;
     for (int warp = 0; warp * launch.warpWidth < launch.threads; ++warp) {
+        LaneMask const inParts = block.waitingInParts[warp];
+        LaneMask const mayMove = spinners[warp] != 0 ? spinners[warp] | inParts : 0;
+        for (LaneMask left = inParts; left != 0; left &= left - 1)
+            if ((partArrivalOf(block, warp * launch.warpWidth + std::countr_zero(left)).lanes & ~mayMove) != 0)
+                return true;
         int const lanes = suri::min(launch.warpWidth, launch.threads - warp * launch.warpWidth);
         int const waiting = block.warps[warp].count;
-        if (waiting > 0 && waiting + spinners[warp] < lanes)
+        if (waiting > 0 && waiting + std::popcount(mayMove) < lanes)
             return true;
-        mayCome += waiting + spinners[warp];
+        mayCome += waiting + std::popcount(mayMove);
     }
     int const waiting = suri::max(block.block.count, block.grid.count);
     return waiting > 0 && waiting + mayCome < launch.threads;
@@ -98,6 +108,9 @@ inline constexpr char const* divergenceRule = ". Every thread of a group must re
     };
     for (Barrier const& warp : block.warps)
         mark(warp, "warp");
+    for (int rank = 0; rank < launch.threads; ++rank)
+        if ((block.waitingInParts[rank / launch.warpWidth] >> rank % launch.warpWidth & 1) != 0)
+            states[rank] = {partArrivalOf(block, rank).group, block.arrivals[rank]};
     mark(block.block, "block");
     mark(block.grid, "grid");
     launch.fail(ErrorKind::divergence, {"in block ", describeIndex(launch, block.rank, launch.config.blocks), ", ",

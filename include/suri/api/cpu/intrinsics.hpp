@@ -51,6 +51,10 @@ struct HostIntrinsics {
     static int leadingZeros(unsigned x) { return x == 0 ? 32 : __builtin_clz(x); }
     static int leadingZeros(unsigned long long x) { return x == 0 ? 64 : __builtin_clzll(x); }
 
+    static unsigned long multiplyHigh(unsigned long a, unsigned long b) {
+        return static_cast<unsigned long>(static_cast<__uint128_t>(a) * b >> 64);
+    }
+
     static void fence(Ordering ordering) {
         if (ordering.releases())
             tsanRelease(&fenceToken);

@@ -2,7 +2,7 @@
 // CPU's threads share all others.
 #pragma once
 
-#include <suri/core/view.hpp>
+#include <suri/core/strided_view.hpp>
 
 #include <type_traits>
 
@@ -31,7 +31,7 @@ SURI_DETAIL_INLINE constexpr bool isFolded(int value) {
 /// constant has a mutable member. Without optimisation the answer is a safe yes.
 template <class T>
 SURI_DETAIL_INLINE bool mayHaveMutableMember() {
-    if constexpr (MayHoldMutable<T> && !isView<T> && !isVec<T>) {
+    if constexpr (MayHoldMutable<T> && !isView<T> && !isStridedView<T> && !isVec<T> && !isBox<T>) {
         asm volatile("" : : "r"(&constantProbe<T>) : "memory");
         return !isFolded(*reinterpret_cast<char const*>(&constantProbe<T>));
     } else {

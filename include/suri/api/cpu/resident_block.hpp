@@ -32,6 +32,13 @@ struct Arrival {
     void* value;
 };
 
+/// The same for a sub-warp, or for the peers of a value.
+struct PartArrival : Arrival {
+    char const* group;
+    LaneMask lanes; ///< Of its warp.
+    Fiber* fiber;
+};
+
 struct Barrier {
     bool complete() const { return size != 0 && count == size; }
 
@@ -106,7 +113,9 @@ struct ResidentBlock {
     Barrier block;
     Barrier grid;
     Barrier warps[maxBlockThreads / minWarpSize];
+    LaneMask waitingInParts[maxBlockThreads / minWarpSize] = {}; ///< The lanes of each warp that have a PartArrival.
     SharedArea shared[maxSharedAreas];
+    SharedArea workspace; ///< Of the algorithms that a group runs.
 
     Arrival* ownArrivals[maxBlockThreads];
     short order[maxBlockThreads]; ///< In which the threads start, under SURI_SCHEDULE.

@@ -34,6 +34,12 @@ public:
             switchTo(arriveInGrid(arrival));
     }
 
+    /// The same for some lanes of a warp.
+    virtual void meetInPart(PartArrival& arrival) = 0;
+
+    /// The block's memory for an algorithm. It may move when more is needed.
+    virtual void* workspace(SharedArea::Need need) = 0;
+
     /// Ends the calling fiber's threads, and returns when it has been given others.
     SURI_DETAIL_INLINE void finishThreads() {
         if (sanitized_) [[unlikely]]

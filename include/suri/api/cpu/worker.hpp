@@ -6,6 +6,7 @@
 #pragma once
 
 #include <suri/api/cpu/diagnosis.hpp>
+#include <suri/api/cpu/part_barrier.hpp>
 #include <suri/api/cpu/resident_blocks.hpp>
 #include <suri/api/cpu/switcher.hpp>
 
@@ -128,6 +129,50 @@ private:
             meetSanitizedAt<Level::block>(arrival);
         else
             meetSanitizedAt<Level::grid>(arrival);
+    }
+
+    void meetInPart(PartArrival& arrival) override {
+        if (underTsan() && arrival.combine == nullptr) [[unlikely]]
+            return syncPartUnderTsan(arrival);
+        enterScheduler();
+        leaveSchedulerFor(arriveInPart(arrival));
+    }
+
+    /// Each lane has a token. They meet twice, or a quick one's next release would leak back.
+    [[gnu::cold]] void syncPartUnderTsan(PartArrival& arrival) {
+        auto const rank = static_cast<int>(fiber().rank);
+        Arrival** const tokens = fiber().block->ownArrivals;
+        tsanRelease(tokens + rank);
+        for (LaneMask left : {arrival.lanes, LaneMask{0}}) {
+            enterScheduler();
+            leaveSchedulerFor(arriveInPart(arrival));
+            for (; left != 0; left &= left - 1)
+                tsanAcquire(tokens + (rank & -launch_.warpWidth) + std::countr_zero(left));
+        }
+    }
+
+    Fiber* arriveInPart(PartArrival& arrival) {
+        Fiber& self = fiber();
+        auto const rank = static_cast<int>(self.rank);
+        keepOnlyThisThread(self);
+        arrival.fiber = &self;
+        Arrival* group[maxWarpSize];
+        int const size =
+            PartBarrier{*self.block, rank, launch_.warpWidth}.arrive(rank & (launch_.warpWidth - 1), arrival, group);
+        if (schedule_ != nullptr)
+            schedule_->shuffle(group, size);
+        for (int i = 0; i < size; ++i)
+            ready_.push(static_cast<PartArrival*>(group[i])->fiber);
+        return pickNext();
+    }
+
+    void* workspace(SharedArea::Need need) override {
+        enterScheduler();
+        SharedArea& area = fiber().block->workspace;
+        area.provide(need);
+        void* const memory = area.data();
+        leaveSchedulerFor(&fiber());
+        return memory;
     }
 
     void finishSanitized() override {

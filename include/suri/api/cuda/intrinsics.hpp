@@ -55,6 +55,9 @@ struct NvidiaIntrinsics {
     __device__ __forceinline__ static int leadingZeros(unsigned long long x) {
         return __clzll(static_cast<long long>(x));
     }
+    __device__ __forceinline__ static unsigned long multiplyHigh(unsigned long a, unsigned long b) {
+        return __umul64hi(a, b);
+    }
 
     __device__ __forceinline__ static void fence(Ordering ordering) {
         SURI_DETAIL_IN_PTX_SCOPE(ordering.scope, SURI_DETAIL_PTX_FENCE, ".acq_rel");

@@ -86,6 +86,46 @@ struct NvidiaLanes {
     __device__ __forceinline__ static unsigned shuffleXor(unsigned word, int mask) {
         return __shfl_xor_sync(everyLane, word, mask);
     }
+
+    // Among some lanes, while the others may be anywhere.
+
+    __device__ __forceinline__ static void syncAmong(LaneMask lanes) { __syncwarp(static_cast<unsigned>(lanes)); }
+
+    __device__ __forceinline__ static LaneMask ballotAmong(LaneMask lanes, bool predicate) {
+        return __ballot_sync(static_cast<unsigned>(lanes), predicate) & lanes;
+    }
+
+    __device__ __forceinline__ static unsigned shuffleAmong(LaneMask lanes, unsigned word, int source) {
+        return __shfl_sync(static_cast<unsigned>(lanes), word, source);
+    }
+
+    __device__ __forceinline__ static LaneMask matchAmong(LaneMask lanes, unsigned word) {
+        return __match_any_sync(static_cast<unsigned>(lanes), word);
+    }
+
+    /// The same for a byte, and any lanes that are not of `lanes`. The hardware's match takes a step for each value, so
+    /// a ballot for each bit is quicker.
+    __device__ __forceinline__ static LaneMask matchByteAmong(LaneMask lanes, unsigned byte) {
+        // ptxas would put seven bits of one register in predicates at once, and may then fail for lack of another.
+        unsigned upper = byte >> 4;
+        SURI_DETAIL_OPAQUE(upper);
+        // An inverse by a multiplication, with a -1 that ptxas cannot see, spares the busier unit for logic.
+        unsigned minusOne = 0;
+        asm("{ .reg .b32 low; mov.u32 low, %%lanemask_lt; mov.u32 %0, %%lanemask_ge; or.b32 %0, %0, low; }"
+            : "=r"(minusOne));
+        unsigned same = everyLane;
+        SURI_UNROLL
+        for (int bit = 0; bit < 8; ++bit) {
+            unsigned agreeing = 0; // In PTX, since nvcc would test the bit twice.
+            asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
+                         "vote.sync.ballot.b32 %0, set, %3; @!set mad.lo.u32 %0, %0, %4, %4; }"
+                         : "=&r"(agreeing)
+                         : "r"(bit < 4 ? byte : upper), "r"(1U << bit % 4), "r"(static_cast<unsigned>(lanes)),
+                           "r"(minusOne));
+            same &= agreeing;
+        }
+        return same;
+    }
 };
 
 using FileLanes = NvidiaLanes;

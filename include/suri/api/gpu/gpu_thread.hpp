@@ -3,6 +3,8 @@
 
 #include <suri/kernel/acc.hpp>
 #include <suri/kernel/tree/grid_tree.hpp>
+#include <suri/kernel/tree/part_tree.hpp>
+#include <suri/support/vec_binding.hpp>
 
 #if defined(SURI_DETAIL_AMD_COMPILER)
 #include <suri/api/hip/lanes.hpp>
@@ -20,9 +22,11 @@ public:
     using Lanes = FileLanes;
     template <Level level>
     using Collectives = Tree<level>;
+    using PartCollectives = PartTree<Lanes>;
 
     static constexpr int rank = TConfig::rank;
     static constexpr bool cooperative = Cooperative<Kernel>;
+    static constexpr bool onHost = false;
     static constexpr int maxWarpWidth = Lanes::width;
     static constexpr int maxWarps =
         ((HasBlock<Kernel> ? fixedThreadsOf<Kernel> : maxBlockThreads) + Lanes::width - 1) / Lanes::width;
@@ -85,6 +89,12 @@ public:
     __device__ SURI_DETAIL_INLINE static T& staticShared() {
         __shared__ Storage<T> storage;
         return storage.get();
+    }
+
+    /// Shared memory for an algorithm. Ask for it before the barrier with which that starts.
+    template <class T>
+    __device__ SURI_DETAIL_INLINE static T& workspace() {
+        return staticShared<T>();
     }
 
     __device__ SURI_DETAIL_INLINE static void* shared() {

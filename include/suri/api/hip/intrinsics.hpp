@@ -45,6 +45,9 @@ struct AmdIntrinsics : AmdAtomics {
     SURI_FN SURI_DETAIL_INLINE static int leadingZeros(unsigned long long x) {
         return x == 0 ? 64 : __builtin_clzll(x);
     }
+    SURI_FN SURI_DETAIL_INLINE static unsigned long multiplyHigh(unsigned long a, unsigned long b) {
+        return static_cast<unsigned long>(static_cast<__uint128_t>(a) * b >> 64);
+    }
 
     SURI_FN SURI_DETAIL_INLINE static void fence(Ordering ordering) {
         if (ordering.order == Order::acquire)

@@ -65,6 +65,41 @@ struct AmdLanes : AmdLaneMoves<amdWaveWidth> {
     __device__ SURI_DETAIL_INLINE static LaneMask ballot(bool predicate) {
         return __ballot(predicate) & (~LaneMask{0} >> (64 - width));
     }
+
+    // Among some lanes. A wave's instruction is run by whichever lanes have come to it, and those include all of these.
+
+    __device__ SURI_DETAIL_INLINE static void syncAmong(LaneMask) { syncWarp(); }
+
+    __device__ SURI_DETAIL_INLINE static LaneMask ballotAmong(LaneMask lanes, bool predicate) {
+        return ballot(predicate) & lanes;
+    }
+
+    __device__ SURI_DETAIL_INLINE static unsigned shuffleAmong(LaneMask, unsigned word, int source) {
+        return static_cast<unsigned>(__builtin_amdgcn_ds_bpermute(source * 4, static_cast<int>(word)));
+    }
+
+    /// A round for each value, which all active lanes make together.
+    __device__ SURI_DETAIL_INLINE static LaneMask matchAmong(LaneMask lanes, unsigned word) {
+        LaneMask own = 0;
+        for (LaneMask left = ballot(true); left != 0;) {
+            bool const same = word == broadcast(word, __builtin_ctzl(left));
+            LaneMask const found = ballot(same);
+            own = same ? found : own;
+            left &= ~found;
+        }
+        return own & lanes;
+    }
+
+    /// The same for a byte, by a ballot for each bit. It may add lanes that are not of the group.
+    __device__ SURI_DETAIL_INLINE static LaneMask matchByteAmong(LaneMask, unsigned byte) {
+        LaneMask differing = 0;
+        SURI_UNROLL
+        for (int bit = 0; bit < 8; ++bit) {
+            bool const set = (byte >> bit & 1) != 0;
+            differing |= ballot(set) ^ (set ? ~LaneMask{0} : 0);
+        }
+        return ~differing;
+    }
 };
 
 using FileLanes = AmdLanes;

@@ -11,8 +11,8 @@ struct Tree<Level::grid> {
     using BlockTree = Tree<Level::block>;
 
     template <class Thread>
-    SURI_FN SURI_DETAIL_INLINE static void sync(Thread const&, SourceLine = {}) {
-        GridBarrier<Thread>::sync();
+    SURI_FN SURI_DETAIL_INLINE static void sync(Thread const& thread, SourceLine = {}) {
+        GridBarrier<Thread>::sync(thread);
     }
 
     template <class Thread>
@@ -64,7 +64,7 @@ private:
     template <class Thread, class T>
     SURI_FN SURI_DETAIL_INLINE static T const* publish(Thread const& thread, bool write, T const& value) {
         auto const offset = static_cast<unsigned>(thread.takeGridTurn() * blocks(thread) * maxCollectiveBytes);
-        T* partials = reinterpret_cast<T*>(thread.config().gridScratch + offset);
+        T* partials = reinterpret_cast<T*>(thread.config().gridPartials() + offset);
         if (write)
             detail::assign(partials[thread.blockRank()], value);
         sync(thread);

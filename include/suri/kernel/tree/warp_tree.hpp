@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/kernel/bit.hpp>
+#include <suri/kernel/tree/match.hpp>
 #include <suri/kernel/tree/row_scan.hpp>
 #include <suri/kernel/warp.hpp>
 
@@ -25,6 +26,12 @@ struct Tree<Level::warp> {
     template <class Thread>
     SURI_FN SURI_DETAIL_INLINE static int count(Thread const& thread, bool predicate, SourceLine = {}) {
         return suri::popcount(ballot(thread, predicate));
+    }
+
+    template <class Thread, class T>
+    SURI_FN SURI_DETAIL_INLINE static LaneMask match(Thread const& thread, T const& value, SourceLine = {}) {
+        constexpr LaneMask all = ~LaneMask{0} >> (64 - Thread::Lanes::width);
+        return detail::matchAmong<typename Thread::Lanes>(all, Thread::fullWarps ? all : ballot(thread, true), value);
     }
 
     template <class Thread, class T>

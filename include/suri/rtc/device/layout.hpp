@@ -2,6 +2,7 @@
 // own definition, and rtc/layout_check.hpp compares the two. What cannot be known is left out, never guessed.
 #pragma once
 
+#include <suri/core/strided_view.hpp>
 #include <suri/core/view.hpp>
 #include <suri/rtc/device/members.hpp>
 
@@ -234,6 +235,8 @@ template <class T>
 struct StructOf<T*> : StructOf<RemoveCvref<T>> {};
 template <class T, int N>
 struct StructOf<View<T, N>> : StructOf<RemoveCvref<T>> {};
+template <class T, int N>
+struct StructOf<StridedView<T, N>> : StructOf<RemoveCvref<T>> {};
 
 /// A source may know a struct behind a pointer only by its name.
 template <class T>

@@ -2,14 +2,15 @@
 // numbers, and for nvcc's lambdas that capture those. Of any other type with room for an address nothing is known.
 #pragma once
 
-#include <suri/core/view.hpp>
+#include <suri/core/strided_view.hpp>
 
 namespace suri::detail {
 
-/// A View, or with a rank of 0 an integer that is wide enough to be an address.
+/// A View or StridedView, or with a rank of 0 an integer that is wide enough to be an address.
 struct AddressSlot {
-    int word; ///< Of the address. A View's leading strides come before it, and its extent after.
+    int word; ///< Of the address. A view's strides come before it, and its extent after.
     int rank;
+    int strides; ///< Those that it stores.
     int elementBytes;
     bool readOnly;
 };
@@ -32,7 +33,7 @@ concept WideInteger = Integer<T> && sizeof(T) == 8;
 
 /// An aggregate may be packed, so its alignment tells nothing.
 template <class T>
-concept WithoutAddress = sizeof(T) < sizeof(void*) || Real<T> || isVec<T> ||
+concept WithoutAddress = sizeof(T) < sizeof(void*) || Real<T> || isVec<T> || isBox<T> ||
                          (alignof(T) < alignof(void*) && (!__is_aggregate(T) || __is_union(T)));
 
 template <class T, class Leaf>
@@ -55,7 +56,7 @@ constexpr bool isPlainElement() {
 }
 
 template <class T>
-concept PlainView = isView<T> && detail::isPlainElement<RemoveCvref<typename T::Element>>();
+concept PlainView = (isView<T> || isStridedView<T>) && detail::isPlainElement<RemoveCvref<typename T::Element>>();
 
 /// The braces of such a member are left out, so that its own members take the initialisers.
 template <class T>
@@ -84,10 +85,11 @@ struct MarkingLeaf {
     operator T() && {
         Storage<T> member{};
         unsigned long const mark = firstMark + static_cast<unsigned long>(found->count);
-        if constexpr (isView<T>) {
+        if constexpr (EitherView<T>) {
             using Element = typename T::Element;
-            found->add({0, T::rank, sizeof(Element), isSame<Element, Element const>});
-            __builtin_memcpy(member.bytes + (T::rank - 1) * sizeof mark, &mark, sizeof mark);
+            constexpr int strides = isView<T> ? T::rank - 1 : T::rank;
+            found->add({0, T::rank, strides, sizeof(Element), isSame<Element, Element const>});
+            __builtin_memcpy(member.bytes + strides * sizeof mark, &mark, sizeof mark);
         } else if constexpr (WideInteger<T>) {
             found->add({});
             __builtin_memcpy(member.bytes, &mark, sizeof mark);

@@ -49,11 +49,11 @@ private:
 struct ByteRange {
     /// `words` hold the view as `slot` says. One with a negative stride takes all memory.
     static ByteRange of(AddressSlot const& slot, Index const* words) {
-        Index const* const strides = words + slot.word - (slot.rank - 1);
+        Index const* const strides = words + slot.word - slot.strides;
         Index const* const extent = words + slot.word + 1;
         unsigned long last = 0;
         for (int axis = 0; axis < slot.rank; ++axis) {
-            Index const stride = axis == slot.rank - 1 ? 1 : strides[axis];
+            Index const stride = axis == slot.strides ? 1 : strides[axis];
             if (stride < 0)
                 return {0, ~0UL};
             // An empty view counts as one element, since a kernel may use its address as any pointer.

@@ -45,13 +45,13 @@ SURI_DETAIL_INLINE ArgumentInfo infoOf([[maybe_unused]] T const& operand) {
     using Kind = ArgumentInfo::Kind;
     if constexpr (isBufferView<T>)
         return {Kind::buffer, 0, nullptr, Access::stateOf(operand)};
-    else if constexpr (isView<T>)
+    else if constexpr (isView<T> || isStridedView<T>)
         return {Kind::pointer, 0, operand.empty() ? nullptr : detail::plainAddress(operand.data())};
     else if constexpr (isArrayOperand<T>)
         return {Kind::array, 0, detail::plainAddress(operand.first)};
     else if constexpr (std::is_pointer_v<T> && !std::is_function_v<std::remove_pointer_t<T>>)
         return {Kind::pointer, 0, detail::plainAddress(operand)};
-    else if constexpr (!std::is_scalar_v<T> && !isVec<T> && alignof(T) >= alignof(void*))
+    else if constexpr (!std::is_scalar_v<T> && !isVec<T> && !isBox<T> && alignof(T) >= alignof(void*))
         return {TriviallyCopyable<T> ? Kind::record : Kind::closure, int{sizeof(T)}, __builtin_addressof(operand)};
     else
         return {};

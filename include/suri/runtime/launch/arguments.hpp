@@ -32,8 +32,8 @@ using OperandOf = std::remove_cvref_t<decltype(detail::operandOf(std::declval<st
 
 template <class Operand>
 struct Parameter : Identity<Operand> {};
-template <class TApi, class T, int N>
-struct Parameter<BufferView<TApi, T, N>> : Identity<View<T, N>> {};
+template <class TApi, class T, int N, class TView>
+struct Parameter<BufferView<TApi, T, N, TView>> : Identity<TView> {};
 
 template <class T>
 struct Parameter<ArrayOperand<T>> : Identity<T*> {};
@@ -51,6 +51,8 @@ template <class T>
 inline constexpr bool isOver = false;
 template <int N>
 inline constexpr bool isOver<Over<N>> = true;
+template <int N>
+inline constexpr bool isOver<OverBlocks<N>> = true;
 
 template <class T>
 concept DivisionType = isWorkDiv<T> || isOver<T>;

@@ -53,7 +53,7 @@ public:
     template <class TDivision, class... Apis>
     KernelArguments arguments(ApiList<Apis...>) {
         ApartEntry const* apart = nullptr;
-        if constexpr (isOver<TDivision>)
+        if constexpr (isSame<TDivision, Over<TDivision::rank>>)
             ((apart = apart != nullptr ? apart : detail::apartEntryOf<Apis, Kernel, rank, ParameterOf<Operands>...>()),
              ...);
         if constexpr (HasDynamicShared<Kernel, rank, ParameterOf<Operands>...>)

@@ -13,10 +13,10 @@ namespace suri::detail {
 }
 
 /// Notes the launch's use of its memory and its code, so that they outlive it.
-inline void retainResources(QueueState& queue, PreparedLaunch& launch, KernelArguments const& arguments) {
+inline void retainResources(QueueState& queue, PreparedLaunch& launch, KernelArguments const& arguments, Index blocks) {
     if (launch.cooperative) {
         queue.requireFullCapture("a cooperative launch", ErrorKind::cooperativeLaunch);
-        Allocation& scratch = queue.scratch.forGrid(queue.device, queue.memoryStream);
+        Allocation& scratch = queue.scratch.forGrid(queue.device, queue.memoryStream, blocks);
         queue.use(scratch);
         launch.setGridScratch(scratch.data());
     }
@@ -95,7 +95,7 @@ inline void launchDivision(QueueRef handle, LoadedKernel& kernel, Division const
     if (plan.config.blocks.product() == 0)
         return;
 
-    retainResources(queue, launch, arguments);
+    retainResources(queue, launch, arguments, plan.config.blocks.product());
     std::optional<ShieldedArguments> shielded;
     if (launch.device.simulated) [[unlikely]]
         shielded.emplace(arguments);

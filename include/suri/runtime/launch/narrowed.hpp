@@ -115,11 +115,13 @@ SURI_DETAIL_INLINE void requireNumbersFit(TypeList<Before...>, std::string_view 
 
 /// Checks the indices of `forEach` against the parameter of its function.
 template <class Function>
-void requireIndicesFit([[maybe_unused]] Index extent) {
+void requireIndicesFit([[maybe_unused]] Index first, [[maybe_unused]] Index count) {
     using Probe = ParameterProbe<Function, TypeList<>, TypeList<>>;
     using Parameter = typename decltype(Probe::template narrowerThan<Index>())::Type;
-    if constexpr (!isSame<Parameter, void>)
-        detail::requireFit<Parameter>(extent > 0 ? extent - 1 : 0, "the last index of forEach");
+    if constexpr (!isSame<Parameter, void>) {
+        detail::requireFit<Parameter>(count > 0 ? first : 0, "the first index of forEach");
+        detail::requireFit<Parameter>(count > 0 ? first + count - 1 : 0, "the last index of forEach");
+    }
 }
 
 } // namespace suri::detail

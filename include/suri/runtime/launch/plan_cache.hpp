@@ -47,7 +47,7 @@ private:
 
     static bool alike(Division const& a, Division const& b) {
         return a.kind == b.kind && a.rank == b.rank && a.extent == b.extent && a.grain == b.grain &&
-               a.choice == b.choice;
+               a.choice == b.choice && a.threadsPerItem == b.threadsPerItem;
     }
 };
 

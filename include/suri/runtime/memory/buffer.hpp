@@ -1,6 +1,6 @@
 #pragma once
 
-#include <suri/core/view.hpp>
+#include <suri/core/strided_view.hpp>
 #include <suri/runtime/memory/weak_allocation.hpp>
 #include <suri/runtime/queue/queue_calls.hpp>
 
@@ -28,36 +28,58 @@ void requireWithin(Vec<N> const& offset, Vec<N> const& extent, Vec<N> const& who
 
 } // namespace detail
 
+template <class TApi, class T, int N = 1, class TView = View<T, N>>
+class BufferView;
+
+namespace detail {
+
+/// Another way to see some of the same elements, which knows their buffer too.
+template <class TApi, class T, int N, class From, class To>
+SURI_FN auto ofSameBuffer(BufferView<TApi, T, N, From> const& known, To const& view);
+
+} // namespace detail
+
 /// A View of a buffer that still knows its API, device and kind of memory, so that launches and copies are checked.
-/// It owns nothing: once its buffer has gone, launches and copies refuse it.
-template <class TApi, class T, int N = 1>
-class BufferView : public View<T, N> {
+/// It owns nothing: once its buffer has gone, launches and copies refuse it. A kernel gets the `TView`.
+template <class TApi, class T, int N, class TView>
+class BufferView : public TView {
 public:
     using Api = TApi;
 
     BufferView() = default;
 
-    /// It may gain `const`, and lose its API to `Any`.
-    template <class From, detail::SameOrMoreConst<T> Other>
-        requires detail::OneOf<TApi, From, Any>
-    SURI_FN BufferView(BufferView<From, Other, N> const& other) : View<T, N>{other}, state_{other.state_} {}
+    /// It may gain `const` or strides, and lose its API to `Any`.
+    template <class From, class Other, class OtherView>
+        requires(detail::OneOf<TApi, From, Any> && std::is_convertible_v<OtherView, TView>)
+    SURI_FN BufferView(BufferView<From, Other, N, OtherView> const& other)
+        : TView{static_cast<OtherView const&>(other)}, state_{other.state_} {}
 
     /// Throws `ErrorKind::invalidArgument` unless the box lies within this view.
     SURI_FN BufferView subview(Vec<N> const& offset, Vec<N> const& extent, detail::SourceLine where = {}) const {
         SURI_DETAIL_ON_HOST(detail::requireWithin(offset, extent, this->extent()));
-        return {detail::Access{}, View<T, N>::subview(offset, extent, where), state_};
+        return {detail::Access{}, TView::subview(offset, extent, where), state_};
+    }
+
+    SURI_FN BufferView subview(Box<N> const& box, detail::SourceLine where = {}) const {
+        return subview(box.begin, box.extent(), where);
     }
 
 private:
     friend detail::Access;
-    template <class, class, int>
+    template <class, class, int, class>
     friend class BufferView;
+    template <class OtherApi, class Other, int M, class From, class To>
+    friend SURI_FN auto detail::ofSameBuffer(BufferView<OtherApi, Other, M, From> const&, To const&);
 
-    SURI_FN BufferView(detail::Access, View<T, N> const& view, detail::WeakAllocation const& allocation)
-        : View<T, N>{view}, state_{allocation} {}
+    SURI_FN BufferView(detail::Access, TView const& view, detail::WeakAllocation const& allocation)
+        : TView{view}, state_{allocation} {}
 
     detail::WeakAllocation state_;
 };
+
+/// What `transposed` and `slice` make of a buffer.
+template <class TApi, class T, int N = 1>
+using StridedBufferView = BufferView<TApi, T, N, StridedView<T, N>>;
 
 /// Owns a dense N-dimensional array, made by `alloc`, `allocPinned`, `allocManaged` or `upload`. Passed to a kernel
 /// it becomes a View. It may be dropped at any time: the memory lives until the work that refers to it has ended.
@@ -104,6 +126,8 @@ public:
     /// Throws `ErrorKind::invalidArgument` unless the box lies within the buffer.
     auto subview(Vec<N> const& offset, Vec<N> const& extent) { return view().subview(offset, extent); }
     auto subview(Vec<N> const& offset, Vec<N> const& extent) const { return view().subview(offset, extent); }
+    auto subview(Box<N> const& box) { return view().subview(box); }
+    auto subview(Box<N> const& box) const { return view().subview(box); }
 
     /// Only there to explain itself.
     template <class TIndex>
@@ -165,8 +189,13 @@ inline constexpr bool isBuffer<Buffer<TApi, T, N>> = true;
 
 template <class T>
 inline constexpr bool isBufferView = false;
-template <class TApi, class T, int N>
-inline constexpr bool isBufferView<BufferView<TApi, T, N>> = true;
+template <class TApi, class T, int N, class TView>
+inline constexpr bool isBufferView<BufferView<TApi, T, N, TView>> = true;
+
+template <class TApi, class T, int N, class From, class To>
+SURI_FN auto ofSameBuffer(BufferView<TApi, T, N, From> const& known, To const& view) {
+    return BufferView<TApi, typename To::Element, To::rank, To>{Access{}, view, known.state_};
+}
 
 /// Null unless it is a buffer's view.
 template <class T>

@@ -1,25 +1,14 @@
 // Takes the types off a copy, and hands it to the runtime.
 #pragma once
 
-#include <suri/runtime/memory/viewable.hpp>
+#include <suri/runtime/memory/erased_view.hpp>
 
 namespace suri::detail {
 
-struct ErasedView {
-    void const* data;
-    IndexSpan extent;
-    IndexSpan strides;
-    WeakAllocation allocation; ///< Null unless the view is a buffer's.
-};
+void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to);
 
-void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to, Index elementBytes);
-
-template <class From, class To>
-void copy(QueueRef queue, From const& from, To const& to) {
-    detail::copyViews(queue, {from.data(), from.extent(), from.strides(), detail::allocationOf(from)},
-                      {to.data(), to.extent(), to.strides(), detail::allocationOf(to)},
-                      Index{sizeof(typename To::Element)}); // NOLINT(bugprone-sizeof-expression): it may be a pointer.
-}
+/// Makes the checks of a copy. Says whether it is between buffers of the queue's device, and has elements.
+bool isCopyOnDevice(QueueRef queue, ErasedView const& from, ErasedView const& to);
 
 /// A user's compile error lands here, unless it is `quiet`: Clang cannot both fail an assertion and give the result.
 template <bool quiet, class From, class To>

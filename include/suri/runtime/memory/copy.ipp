@@ -2,6 +2,7 @@
 
 #include <suri/runtime/memory/copy_across.hpp>
 #include <suri/runtime/memory/copy_layout.hpp>
+#include <suri/runtime/memory/memory_order.hpp>
 #include <suri/runtime/queue/queue_call.hpp>
 
 namespace suri::detail {
@@ -27,16 +28,36 @@ inline void copyWithin(QueueState& queue, Allocation* from, Allocation* to, Byte
     queue.stream->errors.throwFirst(ended);
 }
 
-SURI_DETAIL_RUNTIME void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to, Index elementBytes) {
-    // Before the check for an overlap, since the other side may have the address of a buffer that has gone.
-    auto const allocationOf = [](ErasedView const& view) {
-        return leastAxis(view.extent) > 0 ? Allocation::of(view.allocation) : nullptr;
-    };
-    Allocation* const source = allocationOf(from);
-    Allocation* const target = allocationOf(to);
-    CopyLayout const layout{from, to, elementBytes};
+/// Null for an empty view too. Ask before the check for an overlap, since the other side may have the address of a buffer
+/// that has gone.
+inline Allocation* allocationIn(ErasedView const& view) {
+    return leastAxis(view.extent) > 0 ? Allocation::of(view.allocation) : nullptr;
+}
+
+[[gnu::cold]] inline void copyScrambled(QueueRef queue, ErasedView const& from, ErasedView const& to) {
+    requireDistinctElements("a copy", to);
+    InMemoryOrder source{from};
+    InMemoryOrder target{to};
+    copyViews(queue, source.original(), source.onHost());
+    for (Index left = checkedProduct(to.extent); left > 0; --left)
+        __builtin_memcpy(target.next(), source.next(), static_cast<std::size_t>(to.elementBytes));
+    copyViews(queue, target.onHost(), target.original());
+}
+
+SURI_DETAIL_RUNTIME bool isCopyOnDevice(QueueRef queue, ErasedView const& from, ErasedView const& to) {
+    Allocation const* const source = allocationIn(from);
+    Allocation const* const target = allocationIn(to);
+    return !CopyLayout{from, to}.empty() && &source->device == &queue->device && &target->device == &queue->device;
+}
+
+SURI_DETAIL_RUNTIME void copyViews(QueueRef queue, ErasedView const& from, ErasedView const& to) {
+    Allocation* const source = allocationIn(from);
+    Allocation* const target = allocationIn(to);
+    CopyLayout const layout{from, to};
     if (layout.empty())
         return;
+    if ((isScrambled(from) || isScrambled(to)) && !QueueCall{queue}->recording)
+        return copyScrambled(queue, from, to);
     QueueCall const call{queue};
     auto const isForeign = [&call](Allocation const* side) {
         return side != nullptr && &side->device != &call->device;

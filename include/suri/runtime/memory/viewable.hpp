@@ -7,7 +7,7 @@ namespace suri::detail {
 
 /// A buffer or a view. Containers are out, since a GPU cannot reach them.
 template <class T>
-concept DeviceArray = isBuffer<std::remove_cvref_t<T>> || AnyView<std::remove_cvref_t<T>>;
+concept DeviceArray = isBuffer<std::remove_cvref_t<T>> || EitherView<std::remove_cvref_t<T>>;
 
 /// Those, or a contiguous range of the host's.
 template <class T>
@@ -18,7 +18,7 @@ template <Viewable T>
 auto asView(T& operand) {
     if constexpr (isBuffer<std::remove_const_t<T>>)
         return operand.view();
-    else if constexpr (AnyView<T>)
+    else if constexpr (EitherView<T>)
         return operand;
     else
         return View{operand};
@@ -29,14 +29,5 @@ using ViewOf = decltype(detail::asView(std::declval<std::remove_reference_t<T>&>
 
 template <class T>
 concept Writable = Viewable<T> && !std::is_const_v<typename ViewOf<T>::Element>;
-
-template <class T, int N>
-bool isDense(View<T, N> const& view) {
-    Vec<N> const dense = detail::denseStrides(view.extent());
-    for (int axis = 0; axis < N; ++axis)
-        if (view.extent(axis) > 1 && view.strides()[axis] != dense[axis])
-            return false;
-    return true;
-}
 
 } // namespace suri::detail

@@ -102,13 +102,13 @@ public:
         return detail::Access::make<Graph<TApi>>(capture.end());
     }
 
-    /// Calls `function(index)` once for each index of `extent`: an Index for a number, a Vec for a Vec.
-    template <detail::Extent TExtent, class Function, class = detail::LaunchApis<TApi, Function>>
+    /// Calls `function(index)` once for each index of an extent or a Box: an Index for numbers, a Vec for Vecs.
+    template <detail::IndexSpace TExtent, class Function, class = detail::LaunchApis<TApi, Function>>
     void forEach(TExtent const& extent, Function const& function) const {
-        if constexpr (detail::rankOf<TExtent> == 1)
-            detail::requireIndicesFit<Function>(Vec<1>{extent}[0]);
-        launch(suri::over(extent), detail::ForEach{},
-               detail::Conditional<detail::isVec<TExtent>, TExtent, Index>(extent), function);
+        auto const division = suri::over(extent);
+        if constexpr (decltype(division)::rank == 1)
+            detail::requireIndicesFit<Function>(detail::originOf(extent), division.extent);
+        launch(division, detail::ForEach{}, detail::Widened<TExtent>(extent), function);
     }
 
     /// Copies between buffers, views and contiguous ranges of one extent, or of one size if either is flat.
@@ -116,10 +116,10 @@ public:
     /// If a buffer is of another device or API, the copy follows the work so far of each queue that has allocated or
     /// used either buffer, and precedes that queue's later work.
     /// Throws `ErrorKind::invalidArgument` if the extents differ or the two overlap.
-    template <class From, class To>
+    template <class From, class To, class Apis = detail::FileApis<From>>
     void copy(From&& from, To&& to) const {
         if constexpr (detail::copyable<true, From, To>())
-            detail::copy(state_, detail::asView(from), detail::asView(to));
+            copyViews(Apis{}, detail::asView(from), detail::asView(to));
         else
             detail::copyable<false, From, To>();
     }
@@ -214,6 +214,21 @@ private:
     template <class... Apis>
     bool canLaunch(detail::ApiList<Apis...>) const {
         return !detail::isSame<TApi, Any> || (detail::isOf<Apis>(*detail::deviceOf(state_.object)) || ...);
+    }
+
+    /// A vendor's copy is slow where the last axis has a stride, so a kernel does that if it can.
+    template <class Apis, class From, class To>
+    void copyViews(Apis, From const& from, To const& to) const {
+        if constexpr ((detail::AnyStridedView<From> || detail::AnyStridedView<To>) && mayLaunch(Apis{}) && requires {
+                          requires detail::Compatible<typename From::Api, TApi> &&
+                                       detail::Compatible<typename To::Api, TApi>;
+                      }) {
+            if (canLaunch(Apis{}) && detail::isCopyOnDevice(state_, detail::erased(from), detail::erased(to))) {
+                auto const extent = detail::withMostAxes(from.extent(), to.extent());
+                return launch(suri::over(extent), detail::Copy{}, extent, from, to);
+            }
+        }
+        detail::copyViews(state_, detail::erased(from), detail::erased(to));
     }
 
     template <class From, class T>

@@ -72,4 +72,11 @@ SURI_DETAIL_RUNTIME ScratchLease::~ScratchLease() {
         locked_->scratch.launchMutex.unlock();
 }
 
+SURI_DETAIL_RUNTIME TemporaryMemory::TemporaryMemory(QueueRef queue, Index bytes) {
+    QueueCall const call{queue};
+    memory_ = call->recording ? call->scratch.forGraph(call->device, call->memoryStream, bytes)
+                              : Allocation::make(call->device, call->memoryStream, Memory::device, bytes);
+    data_ = static_cast<char*>(memory_->data());
+}
+
 } // namespace suri::detail

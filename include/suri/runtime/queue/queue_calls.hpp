@@ -38,4 +38,16 @@ private:
     void* data_ = nullptr;
 };
 
+/// Uninitialised device memory for the launches of one algorithm. It is freed after them, or with their graph.
+class TemporaryMemory {
+public:
+    TemporaryMemory(QueueRef queue, Index bytes);
+
+    char* data() const { return data_; }
+
+private:
+    Ref<Allocation> memory_;
+    char* data_;
+};
+
 } // namespace suri::detail

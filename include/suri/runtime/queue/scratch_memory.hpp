@@ -5,23 +5,37 @@
 #include <suri/runtime/memory/allocation.hpp>
 #include <suri/support/mutex.hpp>
 
+#include <bit>
+
 namespace suri::detail {
 
 class ScratchMemory {
 public:
-    /// Room for the collectives of the largest cooperative grid.
-    Allocation& forGrid(DeviceState& device, Stream* owner) {
-        if (Allocation* const known = grid_)
+    /// The GridScratch of a cooperative grid. There is one for each power of two that has been needed, since another
+    /// thread may be about to launch with a smaller one.
+    Allocation& forGrid(DeviceState& device, Stream* owner, Index blocks) {
+        constexpr Index fewestBlocks = 16;
+        auto const size = std::bit_width(static_cast<unsigned long>((blocks - 1) / fewestBlocks));
+        if (Allocation* const known = grids_[size])
             return *known;
         std::lock_guard const lock{mutex_};
-        if (!gridOwner_) {
-            Index const blocks =
-                Index{device.properties.maxBlocksPerMultiprocessor} * device.properties.multiprocessors;
+        if (!gridOwners_[size]) {
             DeviceScope const scope{device};
-            gridOwner_ = Allocation::make(device, owner, Memory::device, 2 * blocks * maxCollectiveBytes);
-            grid_ = gridOwner_.get();
+            Index const bytes = gridBarrierBytes + (fewestBlocks << size) * gridScratchBytesPerBlock;
+            gridOwners_[size] = Allocation::make(device, owner, Memory::device, bytes, Contents::zeros);
+            grids_[size] = gridOwners_[size].get();
         }
-        return *gridOwner_;
+        return *gridOwners_[size];
+    }
+
+    /// A graph's memory for what its algorithms need only while each runs. They share it, as far as it reaches.
+    Ref<Allocation> forGraph(DeviceState& device, Stream* owner, Index bytes) {
+        std::lock_guard const lock{mutex_};
+        if (bytes > temporaryBytes_) {
+            temporary_ = Allocation::make(device, owner, Memory::device, bytes);
+            temporaryBytes_ = bytes;
+        }
+        return temporary_;
     }
 
     /// The algorithms' tile state: at least `bytes`, zero when new and afterwards as the last launch left them. Hold
@@ -47,7 +61,8 @@ public:
 
     /// When the queue ends.
     void clear() {
-        gridOwner_ = {};
+        for (Ref<Allocation>& owner : gridOwners_)
+            owner = {};
         tiles_ = {};
     }
 
@@ -56,9 +71,13 @@ public:
     LongMutex launchMutex;
 
 private:
+    static constexpr int gridSizes = 28; ///< A resident grid has fewer than 2^31 threads.
+
     Mutex mutex_;
-    Ref<Allocation> gridOwner_;
-    std::atomic<Allocation*> grid_{nullptr};
+    Ref<Allocation> gridOwners_[gridSizes];
+    std::atomic<Allocation*> grids_[gridSizes] = {};
+    Ref<Allocation> temporary_;
+    Index temporaryBytes_ = 0;
     Ref<Allocation> tiles_;
     Index tileBytes_ = 0;
     Index tileUses_ = 0;
