@@ -1,4 +1,4 @@
-#include "support/device.hpp"
+#include "support/algorithms.hpp"
 
 #include <suri/algorithm.hpp>
 
@@ -10,37 +10,6 @@
 #include <vector>
 
 namespace suri::test::algorithm_test {
-
-/// x -> scale * x + shift. It has no default value and an odd size, and composing does not commute.
-struct Affine {
-    SURI_FN explicit Affine(int seed)
-        : scale{static_cast<unsigned>(seed) | 1U}, shift{static_cast<unsigned>(seed) * 7U}, links{1} {}
-
-    friend bool operator==(Affine const&, Affine const&) = default;
-
-    unsigned scale;
-    unsigned shift;
-    unsigned links;
-};
-
-struct Compose {
-    SURI_FN Affine operator()(Affine first, Affine const& second) const {
-        first.scale *= second.scale;
-        first.shift = first.shift * second.scale + second.shift;
-        first.links += second.links;
-        return first;
-    }
-};
-
-/// The same in the two halves of an int, so that it moves in packs.
-struct ComposePacked {
-    SURI_FN int operator()(int first, int second) const {
-        auto const a = static_cast<unsigned>(first);
-        auto const b = static_cast<unsigned>(second);
-        unsigned const scale = (b >> 16) | 1U;
-        return static_cast<int>((((a >> 16) | 1U) * scale) << 16 | (((a & 0xffffU) * scale + b) & 0xffffU));
-    }
-};
 
 struct ToAffine {
     SURI_FN Affine operator()(int seed) const { return Affine{seed}; }
@@ -55,13 +24,6 @@ struct Blend {
     SURI_FN int operator()(int a, int b) const { return a ^ (b >> 1); }
     SURI_FN double operator()(int a) const { return a * 0.5; }
 };
-
-std::vector<int> randomInts(Index count, unsigned seed = 1) {
-    std::mt19937 engine{seed};
-    std::vector<int> values(static_cast<std::size_t>(count));
-    std::ranges::generate(values, [&] { return static_cast<int>(engine()); });
-    return values;
-}
 
 std::vector<Affine> affines(std::vector<int> const& seeds) {
     std::vector<Affine> values;
@@ -264,27 +226,21 @@ TEST_CASE("sums of reals have the same bits on every run, and are accurate") {
     CHECK(first.back() == Catch::Approx(exact).epsilon(1e-5));
 }
 
-TEST_CASE("mismatched, overlapping and strided views are refused, and nothing changes") {
+TEST_CASE("mismatched and overlapping views are refused, and nothing changes") {
     Queue const queue{testDevice()};
     auto const values = randomInts(100);
     auto data = queue.upload(values);
-    auto matrix = queue.upload(values, Vec{10, 10});
     auto const low = data.subview(0, 50);
-    auto const refused = [](auto const& call, char const* reason) {
-        Error const error = errorOf(call);
-        CHECK(error.kind() == ErrorKind::invalidArgument);
-        CHECK(mentions(error, reason));
-    };
 
-    refused([&] { inclusiveScan(queue, low, data.subview(50, 49), ComposePacked{}); }, "50 elements to read and 49");
-    refused([&] { inclusiveScan(queue, low, data.subview(49, 50), ComposePacked{}); }, "overlaps");
-    refused([&] { transform(queue, low, data.subview(50, 40), low, Blend{}); }, "extents must match");
-    refused([&] { transform(queue, low, low, data.subview(1, 50), Blend{}); }, "overlaps");
-    refused([&] { reduce(queue, low, 0, ComposePacked{}, data.subview(50, 2)); }, "one value");
-    refused([&] { reduce(queue, low, 0, ComposePacked{}, data.subview(49, 1)); }, "overlaps");
-    refused([&] { reduce(queue, matrix.subview({0, 0}, {5, 5}), 0, ComposePacked{}); }, "side by side");
-    refused([&] { copyIf(queue, low, data.subview(50, 49), IsOdd{}); }, "room for 49");
-    refused([&] { copyIf(queue, low, data.subview(10, 50), IsOdd{}); }, "overlaps");
+    checkRefused([&] { inclusiveScan(queue, low, data.subview(50, 49), ComposePacked{}); },
+                 "50 elements to read and 49");
+    checkRefused([&] { inclusiveScan(queue, low, data.subview(49, 50), ComposePacked{}); }, "overlaps");
+    checkRefused([&] { transform(queue, low, data.subview(50, 40), low, Blend{}); }, "extents must match");
+    checkRefused([&] { transform(queue, low, low, data.subview(1, 50), Blend{}); }, "overlaps");
+    checkRefused([&] { reduce(queue, low, 0, ComposePacked{}, data.subview(50, 2)); }, "one value");
+    checkRefused([&] { reduce(queue, low, 0, ComposePacked{}, data.subview(49, 1)); }, "overlaps");
+    checkRefused([&] { copyIf(queue, low, data.subview(50, 49), IsOdd{}); }, "room for 49");
+    checkRefused([&] { copyIf(queue, low, data.subview(10, 50), IsOdd{}); }, "overlaps");
     CHECK(queue.download(data) == values);
 }
 

@@ -1,15 +1,24 @@
-// The checks and choices that all algorithms make on the host.
+// What the algorithms on a queue take, and their checks on the host.
 #pragma once
 
-#include <suri/algorithm/policy.hpp>
+#include <suri/algorithm/group/operands.hpp>
 #include <suri/plan/extents.hpp>
 #include <suri/runtime/launch/narrowed.hpp>
-#include <suri/runtime/queue/alloc.hpp>
+#include <suri/runtime/memory/erased_view.hpp>
 
 namespace suri::detail {
 
+/// An array, or `indices`.
+template <class T>
+concept Readable = Viewable<T> || isIndices<std::remove_cvref_t<T>>;
+
+template <class T>
+struct ArrayIn : Identity<std::remove_cvref_t<T>> {};
 template <Viewable T>
-using ElementIn = std::remove_const_t<typename ViewOf<T>::Element>;
+struct ArrayIn<T> : Identity<ViewOf<T>> {};
+
+template <Readable T>
+using ElementIn = ValueIn<typename ArrayIn<T>::Type>;
 
 template <Viewable Out>
 using InitFor = ValueFor<ElementIn<Out>>;
@@ -20,128 +29,166 @@ void requireOnDevice() {
     static_assert(onDevice, "an algorithm takes buffers and views, not containers: use queue.upload(container) first");
 }
 
-/// A user's compile error lands here.
-template <bool combines>
-void requireOperation() {
-    static_assert(combines, "an algorithm's operation, which follows init, must take two values and give one of their "
-                            "type; the default is +");
+/// `other`, which knows the buffer of `view` if that does.
+template <class TView, class Other>
+auto likewiseOwned([[maybe_unused]] TView const& view, Other const& other) {
+    if constexpr (isBufferView<TView>)
+        return detail::ofSameBuffer(view, other);
+    else
+        return other;
 }
 
-/// The elements of a buffer or view on one axis, as `Element`: its own type, or that made const.
+inline void requireCountable(char const* algorithm, IndexSpan extent) {
+    if (leastAxis(extent) < 0 || checkedProduct(extent) < 0)
+        refuse(ErrorKind::invalidArgument,
+               {algorithm, " cannot take the extent ", extent, ", which is negative or more than an Index can count."});
+}
+
+/// An array's view, with `Element` for its type: its own, or that made const.
 template <class Element, class Array>
-auto flattened(char const* algorithm, Array& array) {
+auto operand(char const* algorithm, Array& array) {
     detail::requireOnDevice<DeviceArray<Array>>();
     auto const view = detail::asView(array);
-    if (detail::leastAxis(view.extent()) < 0 || (!view.empty() && !detail::isDense(view)))
-        detail::refuse(ErrorKind::invalidArgument,
-                       {algorithm, " cannot take the view of ", view.extent(), " with strides ", view.strides(),
-                        ": its elements must lie side by side. Copy it to a buffer first."});
-    View<Element> const flat{view.data(), view.size()};
-    if constexpr (isBufferView<ViewOf<Array>>)
-        return Access::make<BufferView<typename ViewOf<Array>::Api, Element>>(flat, Access::stateOf(view));
+    constexpr int N = ViewOf<Array>::rank;
+    detail::requireCountable(algorithm, view.extent());
+    if constexpr (isBuffer<std::remove_const_t<Array>>) // It is known to be dense.
+        return detail::ofSameBuffer(view, View<Element>{view.data(), view.size()});
     else
-        return flat;
+        return detail::likewiseOwned(
+            view, Conditional<AnyView<ViewOf<Array>>, View<Element, N>, StridedView<Element, N>>{view});
 }
 
 template <class Array>
 auto input(char const* algorithm, Array& array) {
-    return detail::flattened<ElementIn<Array> const>(algorithm, array);
+    if constexpr (isIndices<std::remove_const_t<Array>>) {
+        detail::requireCountable(algorithm, array.extent());
+        return array;
+    } else {
+        return detail::operand<ElementIn<Array> const>(algorithm, array);
+    }
 }
 
 template <class Array>
 auto output(char const* algorithm, Array& array) {
-    return detail::flattened<ElementIn<Array>>(algorithm, array);
+    auto const view = detail::operand<ElementIn<Array>>(algorithm, array);
+    if constexpr (view.rank > 1 || AnyStridedView<Array>)
+        if (!detail::isDense(view))
+            detail::requireDistinctElements(algorithm, detail::erased(view));
+    return view;
 }
 
-template <class In, class Out>
-void requireSameExtent(char const* algorithm, In const& in, Out const& out) {
-    bool same = in.size() == out.size();
-    if constexpr (In::rank == Out::rank)
-        same = in.extent() == out.extent();
-    if (!same)
-        detail::refuse(ErrorKind::invalidArgument, {algorithm, " was given ", in.extent(), " elements to read and ",
-                                                    out.extent(), " to write: the extents must match. Use a subview."});
-}
-
-enum class InPlace : bool { refused, allowed };
-
-template <class In, class Out>
-void requireApart(char const* algorithm, View<In> const& in, View<Out> const& out, InPlace inPlace) {
-    auto const read = reinterpret_cast<Index>(in.data());
-    auto const written = reinterpret_cast<Index>(out.data());
-    bool const meet = !in.empty() && !out.empty() && read < written + out.size() * Index{sizeof(Out)} &&
-                      written < read + in.size() * Index{sizeof(In)};
-    if (meet && !(inPlace == InPlace::allowed && read == written && sizeof(In) == sizeof(Out)))
-        refuse(ErrorKind::invalidArgument,
-               {algorithm, "'s output overlaps its input",
-                inPlace == InPlace::allowed ? ". They may be the very same elements, or else must be apart." : "."});
-}
-
-template <class T>
-void requireOneElement(char const* algorithm, View<T> const& result) {
-    if (result.size() != 1)
-        detail::refuse(ErrorKind::invalidArgument, {algorithm, " leaves one value, and was given ", result.size(),
+/// An output for the one value that an algorithm leaves.
+template <class Array>
+auto resultIn(char const* algorithm, Array& array) {
+    auto const view = detail::operand<ElementIn<Array>>(algorithm, array);
+    if (view.size() != 1)
+        detail::refuse(ErrorKind::invalidArgument, {algorithm, " leaves one value, and was given ", view.size(),
                                                     " elements for it. Use a subview."});
+    return detail::likewiseOwned(view, View{view.data(), 1});
 }
 
-/// Calls `function(typedQueue, policy)`, with the queue's true API among `Apis` and the policy for its device. So each
-/// policy's kernels are compiled only for the API that runs them.
-template <class TApi, class First, class... Rest, class Function>
-void withPolicy(char const* algorithm, Queue<TApi> const& queue, ApiList<First, Rest...>, Function const& function) {
-    if constexpr (isSame<TApi, Any>) {
-        DeviceState const& device = *Access::stateOf(queue.device());
-        if (detail::isOf<First>(device))
-            detail::withPolicy(algorithm, Access::make<Queue<First>>(Access::stateOf(queue)), ApiList<First>{},
-                               function);
-        else if constexpr (sizeof...(Rest) > 0)
-            detail::withPolicy(algorithm, queue, ApiList<Rest...>{}, function);
+/// The same for a count or a position.
+template <class Array>
+auto indexIn(char const* algorithm, Array& array) {
+    static_assert(isSame<ElementIn<Array>, Index>, "an algorithm leaves its count or position in a suri::Index");
+    return detail::resultIn(algorithm, array);
+}
+
+/// For the arrays as the user gave them.
+template <class In, class Out>
+void requireSameExtent(char const* algorithm, In const& in, Out const& out,
+                       char const* relation = " elements to read and ", char const* end = " to write") {
+    auto const extentOf = [](auto const& array) {
+        if constexpr (requires { array.extent(); })
+            return array.extent();
         else
-            refuseWithoutCode(algorithm, device);
-    } else if constexpr (isSame<TApi, Cuda>) {
-        function(queue, detail::policyFor<nvidiaTuning>());
-    } else if constexpr (!isSame<TApi, Cpu>) {
-        // What sets the families apart is the width of a wave. GCN goes with CDNA.
-        if (queue.device().properties().warpWidth == 64)
-            function(queue, detail::policyFor<cdnaTuning>());
-        else
-            function(queue, detail::policyFor<rdnaTuning>());
-    } else if (queue.device().properties().simulated) {
-        function(queue, detail::policyFor<simulatedTuning>());
-    } else {
-        function(queue, detail::policyFor<cpuTuning>());
+            return detail::asView(array).extent();
+    };
+    auto const read = extentOf(in);
+    auto const written = extentOf(out);
+    bool same = read.product() == written.product();
+    if constexpr (read.rank == written.rank)
+        same = read == written;
+    if (!same)
+        detail::refuse(ErrorKind::invalidArgument, {algorithm, " was given ", read, relation, written, end,
+                                                    ": the extents must match. Use a subview."});
+}
+
+inline void requireRoom(char const* algorithm, Index elements, Index room) {
+    if (room < elements)
+        refuse(ErrorKind::invalidArgument,
+               {algorithm, " may keep all ", elements, " elements, and has room for ", room, "."});
+}
+
+/// Whether both go through the same addresses in the same order, as far as the shorter does.
+template <class In, class Out>
+bool isInPlace(In const& in, Out const& out) {
+    if (static_cast<void const*>(in.data()) != out.data() || sizeof(ValueIn<In>) != sizeof(ValueIn<Out>))
+        return false;
+    if constexpr (In::rank == Out::rank)
+        if (in.strides() == out.strides() && (In::rank == 1 || in.extent() == out.extent()))
+            return true;
+    return detail::isDense(in) && detail::isDense(out);
+}
+
+[[noreturn]] inline void refuseOverlap(char const* algorithm, InPlace inPlace) {
+    refuse(ErrorKind::invalidArgument,
+           {algorithm, "'s output overlaps another of its arrays",
+            inPlace == InPlace::allowed ? ". They may be the very same elements, or else must be apart." : "."});
+}
+
+/// Of an output and each of some other operands.
+template <InPlace inPlace = InPlace::refused, class Out, class First, class... Rest>
+void requireApart(char const* algorithm, Out const& out, First const& first, Rest const&... rest) {
+    if constexpr (!isIndices<First>) {
+        bool same = false;
+        if constexpr (inPlace == InPlace::allowed)
+            same = detail::isInPlace(first, out);
+        if (!same && detail::overlap(detail::erased(first), detail::erased(out)))
+            refuseOverlap(algorithm, inPlace);
     }
+    if constexpr (sizeof...(Rest) > 0)
+        detail::requireApart<inPlace>(algorithm, out, rest...);
 }
 
-/// A user's compile error lands here.
-template <class TApi, class Function>
-void withPolicy(char const*, Queue<TApi> const&, ApiList<>, Function const&) {
-    static_assert(sizeof(Function) == 0,
-                  "this file cannot launch on any API: include <suri/suri.hpp>, or compile it with nvcc or hipcc");
+/// For copyIf, unique and partition.
+template <InPlace inPlace, class In, class Out, class Count>
+void requireSelectable(char const* algorithm, In const& in, Out const& out, Count const& count) {
+    static_assert(isSame<ValueIn<In>, ValueIn<Out>>, "copyIf, unique and partition read and write one element type");
+    detail::requireRoom(algorithm, in.size(), out.size());
+    detail::requireApart<inPlace>(algorithm, out, in);
+    detail::requireApart(algorithm, count, in, out);
 }
 
-/// Runs `algorithm(result)` on a buffer of one T, and waits for that.
-template <class T, class TApi, class Algorithm>
-T awaitResult(Queue<TApi> const& queue, Algorithm const& algorithm) {
-    detail::requireLive(Access::stateOf(queue), "return an algorithm's result, rather than leave it in a buffer,");
-    auto result = suri::alloc<T>(queue, 1);
-    algorithm(result);
-    return queue.download(result)[0];
+/// A view of several axes, whose elements may or may not lie side by side.
+template <class Operand>
+concept MaybeDense = AnyView<Operand> && Operand::rank > 1;
+
+template <bool dense, class Operand>
+auto asSequence(Operand const& operand) {
+    if constexpr (dense && MaybeDense<Operand>)
+        return detail::likewiseOwned(operand, View{operand.data(), operand.size()});
+    else if constexpr (MaybeDense<Operand> || AnyStridedView<Operand>)
+        return detail::likewiseOwned(operand, detail::sequenceOf(operand));
+    else
+        return operand;
 }
 
-/// Launches a kernel whose last parameter is a `TLookBack`, with as many blocks as fit at once.
-template <class TLookBack, class TApi, class Kernel, class... Args>
-void launchOverTiles(Queue<TApi> const& queue, Index tiles, Kernel const& kernel, Args const&... args) {
-    static_assert(std::is_trivially_default_constructible_v<typename Kernel::Shared>,
-                  "a constructor of Shared would cost each block a barrier: use Storage");
-    Index blocks = tiles;
-    if (tiles > queue.device().properties().multiprocessors) {
-        // The launch reports any problem.
-        auto const one =
-            suri::plan(queue.device(), WorkDiv{1, Kernel::block}, kernel, args..., TLookBack{nullptr, 1, 1});
-        blocks = suri::clamp(one.maxActiveBlocks, 1, tiles);
+/// Calls `function` with each operand as a sequence. Views of several axes become flat ones if all of them can, so an
+/// algorithm has at most two kernels for them.
+template <class Function, class... Operands>
+void withSequences(Function const& function, Operands const&... operands) {
+    if constexpr ((MaybeDense<Operands> || ...)) {
+        auto const allowsFlat = []<class Operand>([[maybe_unused]] Operand const& operand) {
+            if constexpr (MaybeDense<Operand>)
+                return operand.empty() || detail::isDense(operand);
+            else
+                return true;
+        };
+        if ((allowsFlat(operands) && ...))
+            return function(detail::asSequence<true>(operands)...);
     }
-    ScratchLease const scratch{Access::stateOf(queue), TLookBack::scratchBytes(tiles)};
-    queue.launch(WorkDiv{blocks, Kernel::block}, kernel, args..., TLookBack{scratch.data(), tiles, blocks});
+    function(detail::asSequence<false>(operands)...);
 }
 
 } // namespace suri::detail

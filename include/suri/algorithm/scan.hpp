@@ -3,18 +3,20 @@
 // loads and stores coalesce without a trip through shared memory.
 #pragma once
 
+#include <suri/algorithm/group/reduce_span.hpp>
+#include <suri/algorithm/launch.hpp>
 #include <suri/algorithm/look_back.hpp>
-#include <suri/algorithm/operands.hpp>
 
 namespace suri {
 namespace detail {
 
-template <class Policy, class In, class T, bool exclusive>
+/// It is `flat` if both sequences are Views.
+template <class Policy, class In, class T, bool exclusive, bool flat>
 struct Scan {
     using EndsSoon = void;
 
     static constexpr int threads = threadsPerTile<Policy, In, T>;
-    static constexpr int width = packWidth<In, T>;
+    static constexpr int width = flat ? packWidth<In, T> : 1;
     static constexpr int rows = suri::max(itemsPerTile<Policy, In, T> / threads / width, 1);
     static constexpr Index tileItems = threads * rows * width;
 
@@ -29,8 +31,8 @@ struct Scan {
         Storage<Row> parked[rows][threads]; ///< A warp reads only what it parked itself.
     };
 
-    template <class Op>
-    SURI_FN void operator()(auto const& acc, View<In const> in, View<T> out, Maybe<T> const& init, Op const& op,
+    template <class From, class To, class Op>
+    SURI_FN void operator()(auto const& acc, From const& in, To const& out, Maybe<T> const& init, Op const& op,
                             Tiles const& tiles) const {
         int const lane = acc.warp.rank();
         int const stride = acc.warp.size() * width;
@@ -41,7 +43,7 @@ struct Scan {
 
         Row values[rows];
         auto const read = [&acc, &values, &in, &op, &itemsFrom, &offset, &stride](Index tile) {
-            load(values, in.data() + tile * tileItems, itemsFrom(tile), offset, stride);
+            load(values, detail::cursorAt(in, tile * tileItems), itemsFrom(tile), offset, stride);
             if constexpr (guarded<Op>)
                 return in.size() > (tile + 1) * tileItems ? scanWarp<false>(acc, values, op, 0)
                                                           : scanWarp<true>(acc, values, op, itemsFrom(tile) - offset);
@@ -70,7 +72,7 @@ struct Scan {
                     detail::assign(pack[0], *before);
                 return pack;
             };
-            store(acc, finished, out.data() + tile * tileItems, itemsFrom(tile), offset, stride);
+            store(acc, finished, detail::cursorAt(out, tile * tileItems), itemsFrom(tile), offset, stride);
         };
         auto const hasOutputs = [&itemsFrom, &lane, &offset](Index tile) {
             return !guarded<Op> || offset - lane * width < itemsFrom(tile);
@@ -84,37 +86,43 @@ private:
     static constexpr bool guarded = !Unobservable<Op, T> || (Real<T> && Policy::realsTrap);
 
     /// The last tile is filled up with its last element, which changes no result that is stored.
-    SURI_FN SURI_DETAIL_INLINE static void load(Row* values, In const* tile, int items, int offset, int stride) {
-        if (items == tileItems && detail::packsAlign<width>(tile)) {
-            SURI_UNROLL
-            for (int row = 0; row < rows; ++row) {
-                auto const loaded = Bundle<In, width>::at(tile + offset + row * stride);
-                for (int k = 0; k < width; ++k)
-                    detail::assign(values[row].get()[k], static_cast<T>(loaded[k]));
+    SURI_FN SURI_DETAIL_INLINE static void load(Row* values, auto const& tile, int items, int offset, int stride) {
+        if constexpr (flat) {
+            if (items == tileItems && detail::packsAlign<width>(tile)) {
+                SURI_UNROLL
+                for (int row = 0; row < rows; ++row) {
+                    auto const loaded = Bundle<In, width>::at(tile + offset + row * stride);
+                    for (int k = 0; k < width; ++k)
+                        detail::assign(values[row].get()[k], static_cast<T>(loaded[k]));
+                }
+                return;
             }
-        } else {
-            T const last = static_cast<T>(tile[items - 1]);
-            SURI_UNROLL
-            for (int row = 0; row < rows; ++row)
-                for (int k = 0; k < width; ++k)
-                    // A copy of `last`: a choice between two references would keep it in memory.
-                    detail::assign(values[row].get()[k], row * stride + k < items - offset
-                                                             ? static_cast<T>((tile + offset)[row * stride + k])
-                                                             : static_cast<T>(last));
         }
+        T const last = static_cast<T>(tile[items - 1]);
+        SURI_UNROLL
+        for (int row = 0; row < rows; ++row)
+            for (int k = 0; k < width; ++k)
+                // A copy of `last`: a choice between two references would keep it in memory.
+                detail::assign(values[row].get()[k], row * stride + k < items - offset
+                                                         ? static_cast<T>((tile + offset)[row * stride + k])
+                                                         : static_cast<T>(last));
     }
 
     /// `packOf(row, count)` gives a pack of which at least the first `count` elements, or all, are finished.
     template <class PackOf>
-    SURI_FN SURI_DETAIL_INLINE static void store(auto const& acc, PackOf const& packOf, T* tile, int items, int offset,
-                                                 int stride) {
-        if (items == tileItems && detail::packsAlign<width>(tile)) {
-            SURI_UNROLL
-            for (int row = 0; row < rows; ++row) {
-                auto pack = packOf(row, width); // Not const, or g++ keeps it in memory.
-                detail::assign(Bundle<T, width>::at(tile + offset + row * stride), pack);
+    SURI_FN SURI_DETAIL_INLINE static void store(auto const& acc, PackOf const& packOf, auto const& tile, int items,
+                                                 int offset, int stride) {
+        if constexpr (flat) {
+            if (items == tileItems && detail::packsAlign<width>(tile)) {
+                SURI_UNROLL
+                for (int row = 0; row < rows; ++row) {
+                    auto pack = packOf(row, width); // Not const, or g++ keeps it in memory.
+                    detail::assign(Bundle<T, width>::at(tile + offset + row * stride), pack);
+                }
+                return;
             }
-        } else if constexpr (width > 1 && threads > 1) {
+        }
+        if constexpr (width > 1 && threads > 1) {
             storeByElements(acc, packOf, tile, items, offset, stride);
         } else {
             for (int row = 0; row < rows && offset + row * stride < items; ++row) {
@@ -190,8 +198,8 @@ private:
 template <bool exclusive, class Policy, class TApi, class In, class Out, class Op>
 void launchScan(Queue<TApi> const& queue, In const& in, Out const& out, Maybe<typename Out::Element> const& init,
                 Op const& op) {
-    using Kernel = Scan<Policy, std::remove_const_t<typename In::Element>, typename Out::Element, exclusive>;
-    if (!in.empty())
+    using Kernel = Scan<Policy, ValueIn<In>, ValueIn<Out>, exclusive, AnyView<In> && AnyView<Out>>;
+    if (in.size() > 0)
         detail::launchOverTiles<typename Kernel::Tiles>(queue, suri::ceilDiv(in.size(), Kernel::tileItems), Kernel{},
                                                         in, out, init, op);
 }
@@ -199,28 +207,31 @@ void launchScan(Queue<TApi> const& queue, In const& in, Out const& out, Maybe<ty
 template <bool exclusive, class Apis, class TApi, class In, class Out, class Op>
 void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> const& init, Op const& op) {
     constexpr char const* name = exclusive ? "suri::exclusiveScan" : "suri::inclusiveScan";
-    detail::requireSameExtent(name, detail::asView(in), detail::asView(out));
+    detail::requireSameExtent(name, in, out);
     auto const from = detail::input(name, in);
     auto const to = detail::output(name, out);
-    detail::requireApart(name, from, to, InPlace::allowed);
+    detail::requireApart<InPlace::allowed>(name, to, from);
     detail::requireOperation<Combines<Op, ElementIn<Out>>>();
     if constexpr (Combines<Op, ElementIn<Out>>)
-        detail::withPolicy(name, queue, Apis{}, [&from, &to, &init, &op]<class Policy>(auto const& typed, Policy) {
-            detail::launchScan<exclusive, Policy>(typed, from, to, init, op);
-        });
+        detail::withKernelTypes<Apis>(
+            name, queue,
+            [&init, &op]<class Policy>(auto const& typed, Policy, auto const&... arrays) {
+                detail::launchScan<exclusive, Policy>(typed, arrays..., init, op);
+            },
+            from, to);
 }
 
 } // namespace detail
 
 /// Sets `out[i]` to `in[0]` up to `in[i]`, combined in order by `op` in the type of `out`. The two may be the same.
-template <class TApi, detail::Viewable In, detail::Writable Out, class Op = detail::Plus,
+template <class TApi, detail::Readable In, detail::Writable Out, class Op = detail::Plus,
           class Apis = detail::LaunchApis<TApi, In>>
 void inclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, Op const& op = {}) {
     detail::scan<false, Apis>(queue, in, out, {}, op);
 }
 
 /// Sets `out[i]` to `init` and `in[0]` up to `in[i - 1]`, combined in the same way.
-template <class TApi, detail::Viewable In, detail::Writable Out, class Op = detail::Plus,
+template <class TApi, detail::Readable In, detail::Writable Out, class Op = detail::Plus,
           class Apis = detail::LaunchApis<TApi, In>>
 void exclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, detail::InitFor<Out> const& init, Op const& op = {}) {
     detail::scan<true, Apis>(queue, in, out, detail::Maybe<detail::ElementIn<Out>>{init}, op);

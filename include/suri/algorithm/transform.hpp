@@ -1,11 +1,8 @@
 // Transform. Where all arrays reach a 16-byte boundary at the same element, the middle moves in packs and the two ends
-// one by one. Otherwise all of it moves one by one.
+// one by one. Otherwise all of it moves one by one, as do arrays with gaps.
 #pragma once
 
-#include <suri/algorithm/maybe.hpp>
-#include <suri/algorithm/operands.hpp>
-
-#include <tuple>
+#include <suri/algorithm/launch.hpp>
 
 namespace suri {
 namespace detail {
@@ -44,9 +41,30 @@ private:
     }
 };
 
-template <class Apis, class TApi, class Function, class Out, class... Ins>
+/// For any sequences. Those that have the rank of `extent` have that extent.
+struct TransformSequences {
+    using HasOneEntryPoint = void;
+
+    template <int N, class Function, class Out, class... Ins>
+    SURI_FN void operator()(auto const& acc, Vec<N> const& extent, Function const& function, Out const& out,
+                            Ins const&... ins) const {
+        for (Vec<N> const index : acc.grid.each(extent))
+            detail::assign(at(out, index, extent), static_cast<ValueIn<Out>>(function(at(ins, index, extent)...)));
+    }
+
+private:
+    template <class Sequence, int N>
+    SURI_FN SURI_DETAIL_INLINE static decltype(auto) at(Sequence const& sequence, Vec<N> const& index,
+                                                        Vec<N> const& extent) {
+        if constexpr (Sequence::rank == N && !isView<Sequence>)
+            return sequence.at(index);
+        else
+            return sequence[detail::linearize(index, extent)];
+    }
+};
+
+template <class TApi, class Function, class Out, class... Ins>
 void transformFlat(Queue<TApi> const& queue, Function const& function, Out const& out, Ins const&... ins) {
-    (detail::requireApart("suri::transform", ins, out, InPlace::allowed), ...);
     using Kernel = Transform<typename Out::Element, std::remove_const_t<typename Ins::Element>...>;
     constexpr int width = Kernel::width;
 
@@ -63,13 +81,33 @@ void transformFlat(Queue<TApi> const& queue, Function const& function, Out const
     queue.launch(division, Kernel{}, function, head, packs, out, ins...);
 }
 
-template <class Apis, class TApi, class Arguments, std::size_t... inputs>
-void transformArrays(Queue<TApi> const& queue, Arguments const& arguments, std::index_sequence<inputs...>) {
+template <class Apis, class TApi, class Function, class Out, class... Ins>
+void transformOperands(Queue<TApi> const& queue, Function const& function, Out const& out, Ins const&... ins) {
+    (detail::requireApart<InPlace::allowed>("suri::transform", out, ins), ...);
+    detail::withSequences(
+        [&queue, &function]<class... Arrays>(Arrays const&... arrays) {
+            if constexpr ((AnyView<Arrays> && ...)) {
+                detail::transformFlat(queue, function, arrays...);
+            } else {
+                auto const extent = detail::withMostAxes(arrays.extent()...);
+                (detail::requireSameExtent("suri::transform", arrays, suri::indices(extent), " and ", " elements"),
+                 ...);
+                queue.launch(suri::over(extent), TransformSequences{}, extent, function, arrays...);
+            }
+        },
+        out, ins...);
+}
+
+/// Moves the first argument to the end, until the inputs have all gone there.
+template <class Apis, int inputs, class TApi, class First, class Second, class... Rest>
+void transformArrays(Queue<TApi> const& queue, First& first, Second& second, Rest&... rest) {
     constexpr char const* name = "suri::transform";
-    auto& out = std::get<sizeof...(inputs)>(arguments);
-    (detail::requireSameExtent(name, detail::asView(std::get<inputs>(arguments)), detail::asView(out)), ...);
-    detail::transformFlat<Apis>(queue, std::get<sizeof...(inputs) + 1>(arguments), detail::output(name, out),
-                                detail::input(name, std::get<inputs>(arguments))...);
+    if constexpr (inputs > 0) {
+        detail::transformArrays<Apis, inputs - 1>(queue, second, rest..., first);
+    } else {
+        (detail::requireSameExtent(name, rest, first), ...);
+        detail::transformOperands<Apis>(queue, second, detail::output(name, first), detail::input(name, rest)...);
+    }
 }
 
 } // namespace detail
@@ -77,10 +115,10 @@ void transformArrays(Queue<TApi> const& queue, Arguments const& arguments, std::
 /// `transform(queue, in..., out, function)` sets `out[i] = function(in[i]...)`. The output may be one of the inputs.
 template <class TApi, class... Args, class Apis = detail::LaunchApis<TApi, TApi>>
 void transform(Queue<TApi> const& queue, Args&&... args) {
-    constexpr bool shaped = sizeof...(Args) >= 2 && (0 + ... + (detail::Viewable<Args> ? 1 : 0)) == sizeof...(Args) - 1;
+    constexpr bool shaped = sizeof...(Args) >= 2 && (0 + ... + (detail::Readable<Args> ? 1 : 0)) == sizeof...(Args) - 1;
     static_assert(shaped, "suri::transform takes a queue, buffers or views to read, one to write, and a function");
     if constexpr (shaped)
-        detail::transformArrays<Apis>(queue, std::tie(args...), std::make_index_sequence<sizeof...(Args) - 2>{});
+        detail::transformArrays<Apis, int{sizeof...(Args)} - 2>(queue, args...);
 }
 
 } // namespace suri

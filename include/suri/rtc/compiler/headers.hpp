@@ -15,7 +15,8 @@ struct Header {
 };
 
 /// The compilers get these, and all that they include from Suri's folders. cmake/SuriRtc.cmake reads this list.
-inline constexpr char const* rootHeaders[] = {"suri/cooperative.hpp", "suri/core/pack.hpp", "suri/random.hpp",
+inline constexpr char const* rootHeaders[] = {"suri/algorithm/group.hpp",    "suri/complex.hpp",
+                                              "suri/cooperative.hpp",        "suri/random.hpp",
                                               "suri/rtc/device/dialect.hpp", "suri/rtc/device/layout.hpp"};
 
 #if __has_include(<suri/rtc/embedded_headers.inc>)
@@ -78,7 +79,7 @@ struct HeaderSet {
 private:
     HeaderSet() {
         // All that these give a kernel has been included before the user's source starts.
-        for (char const* entry : {"suri/suri.hpp", "suri/cuda.hpp", "suri/hip.hpp"})
+        for (char const* entry : {"suri/suri.hpp", "suri/cuda.hpp", "suri/hip.hpp", "suri/algorithm.hpp"})
             headers.push_back({entry, "\n"});
         digest = digestOf(headers);
     }

@@ -18,7 +18,7 @@ public:
     KernelCode build(std::string const& architecture, KernelRequest const& request) const {
         std::string const nearest = nearestTo(architecture);
         CompileJob job{request, architecture, {"-arch=" + nearest, "-std=c++20", "-default-device"}};
-        if (holds(job.text, "<suri/cooperative.hpp>") || readsUsersFiles(request.program))
+        if (readsUsersFiles(request.program))
             addToolkitHeaders(job.flags);
         else if (hasMinimalMode_ && request.program.options.flags.empty())
             job.flags.emplace_back("-minimal"); // It leaves out textures, which saves a tenth of the time.
@@ -74,7 +74,7 @@ private:
         return join({"sm_", *(later - 1)});
     }
 
-    /// The grid's barrier is in the toolkit's cooperative_groups.h. Where that is missing, the log says so.
+    /// For a source that includes some of the toolkit's headers. Where they are missing, the log says so.
     void addToolkitHeaders(std::vector<std::string>& flags) const {
         std::error_code ignored;
         std::vector<std::string> places = roots();

@@ -61,9 +61,14 @@ inline std::string includeLines(ProgramText const& program) {
 #if defined(SURI_CHECKED)
     lines += "#ifndef SURI_CHECKED\n#define SURI_CHECKED\n#endif\n";
 #endif
-    lines += "#include <suri/rtc/device/entry.hpp>\n#include <suri/core/pack.hpp>\n#include <suri/kernel/math.hpp>\n";
+    lines += "#include <suri/rtc/device/entry.hpp>\n#include <suri/core/strided_view.hpp>\n#include "
+             "<suri/kernel/math.hpp>\n";
     if (uses("cooperative"))
         lines += "#include <suri/cooperative.hpp>\n";
+    if (uses("algorithm.hpp"))
+        lines += "#include <suri/algorithm/group.hpp>\n";
+    if (uses("complex.hpp"))
+        lines += "#include <suri/complex.hpp>\n";
     if (uses("random.hpp") || uses("Philox"))
         lines += "#include <suri/random.hpp>\n";
     return lines;

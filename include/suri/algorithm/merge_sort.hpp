@@ -1,0 +1,252 @@
+// A sort by comparison on a queue. Blocks sort tiles in shared memory, by group/merge.hpp. Then each pass doubles the
+// runs: one launch finds where each tile of the output starts in its two runs, and in the next each block merges a
+// tile.
+//
+// Values stay in global memory. In shared memory each key carries only the place in the tile that it came from.
+#pragma once
+
+#include <suri/algorithm/group/merge.hpp>
+#include <suri/algorithm/launch.hpp>
+#include <suri/algorithm/spare_arrays.hpp>
+
+namespace suri::detail {
+
+struct MergeState {
+    SURI_FN SURI_DETAIL_INLINE Index& failedPass() const { return words[0]; }
+
+    /// How much of its first run has been taken where a tile starts.
+    SURI_FN SURI_DETAIL_INLINE Index& split(Index tile) const { return words[1 + tile]; }
+
+    /// Whether the arrays that a pass reads are the spare ones. The last pass writes the others.
+    SURI_FN SURI_DETAIL_INLINE bool readsSpare(Index pass) const { return (passes - pass) % 2 != 0; }
+
+    Index* words;
+    int passes;
+};
+
+/// Where a tile's items come from: the first `middle` from `left` on, and the others from `right` on.
+struct TileSources {
+    /// A cursor by which `item` is at `item - offset`.
+    template <class Sequence>
+    SURI_FN SURI_DETAIL_INLINE auto originFor(Sequence const& sequence, int item, int offset) const {
+        auto const first = detail::cursorAt(sequence, left + offset);
+        auto const second = detail::cursorAt(sequence, right - middle + offset);
+        return item < middle ? first : second;
+    }
+
+    Index left;
+    Index right;
+    int middle;
+};
+
+template <class Policy, class Key, bool hasValues>
+struct MergeShape {
+    using Origin = unsigned short;
+
+    static constexpr int mostItems =
+        suri::max(Policy::tileBytes / 2 / (largestSize<int, Key> + (hasValues ? 2 : 0)), 1);
+    static constexpr int threads = suri::min(Policy::threads, powerOfTwoIn(mostItems));
+    /// Of a thread. An odd number keeps neighbouring lanes in different banks.
+    static constexpr int items = mostItems / threads | 1;
+    static constexpr int firstRun = suri::min(items, threads == 1 ? 3 : 17);
+    static constexpr int tileItems = threads * items;
+
+    struct Shared {
+        SURI_FN SURI_DETAIL_INLINE auto arrays(int half) {
+            if constexpr (hasValues)
+                return detail::sortArrays(&keys[half][0].get(), &origins[half][0]);
+            else
+                return detail::sortArrays(&keys[half][0].get(), Nothing{});
+        }
+
+        Storage<Key> keys[2][tileItems];
+        Origin origins[2][hasValues ? tileItems : 1];
+    };
+
+    /// Puts a tile's keys in the first half of shared memory, and waits for the block.
+    template <class TBlock, class Keys>
+    SURI_FN SURI_DETAIL_INLINE static void load(TBlock const& block, Shared& shared, Keys const& keys, int count,
+                                                TileSources const& sources) {
+        constexpr int batch = threads == 1 ? 1 : items;
+        for (int first = block.rank(); first < count; first += batch * threads) {
+            Uninitialized<Key> loaded[batch];
+            SURI_UNROLL
+            for (int row = 0; row < batch; ++row)
+                if (row * threads < count - first)
+                    loaded[row].set(sources.originFor(keys, first + row * threads, first)[row * threads]);
+            SURI_UNROLL
+            for (int row = 0; row < batch; ++row) {
+                if (row * threads < count - first)
+                    shared.keys[0][first + row * threads].set(loaded[row].get());
+                if constexpr (hasValues)
+                    shared.origins[0][first + row * threads] = static_cast<Origin>(first + row * threads);
+            }
+        }
+        block.sync();
+    }
+
+    /// Stores a half of shared memory from `first` on, with each key's value from `from`.
+    template <class TBlock, class From, class To>
+    SURI_FN SURI_DETAIL_INLINE static void store(TBlock const& block, Shared& shared, int half, From const& from,
+                                                 To const& to, Index first, int count, TileSources const& sources) {
+        constexpr int rows = threads == 1 ? 1 : items;
+        for (int i = block.rank(); i < count; i += rows * threads) {
+            SURI_UNROLL
+            for (int row = 0; row < rows; ++row)
+                if (row * threads < count - i)
+                    detail::assign(detail::cursorAt(to.keys, first + i)[row * threads],
+                                   shared.keys[half][i + row * threads].get());
+        }
+        if constexpr (hasValues) {
+            using Value = ValueIn<decltype(from.values)>;
+            constexpr int batch = sizeof(Value) <= 8 && threads > 1 ? items : 1;
+            for (int i = block.rank(); i < count; i += batch * threads) {
+                Uninitialized<Value> loaded[batch];
+                SURI_UNROLL
+                for (int row = 0; row < batch; ++row)
+                    if (row * threads < count - i) {
+                        int const origin = shared.origins[half][i + row * threads];
+                        loaded[row].set(sources.originFor(from.values, origin, 0)[origin]);
+                    }
+                SURI_UNROLL
+                for (int row = 0; row < batch; ++row)
+                    if (row * threads < count - i)
+                        detail::assign(detail::cursorAt(to.values, first + i)[row * threads], loaded[row].get());
+            }
+        }
+    }
+};
+
+template <class Shape>
+struct SortTiles {
+    using EndsSoon = void;
+    using Shared = typename Shape::Shared;
+
+    static constexpr Vec block{Shape::threads};
+
+    template <class Less>
+    SURI_FN void operator()(auto const& acc, auto const& keys, auto const& values, auto const& spareKeys,
+                            auto const& spareValues, Less const& less, MergeState state) const {
+        auto const team = detail::teamOf(acc.block);
+        auto const home = detail::sortArrays(keys, values);
+        auto const spare = detail::sortArrays(spareKeys, spareValues);
+        Shared& shared = acc.shared();
+        Index const first = acc.grid.block()[0] * Shape::tileItems;
+        auto const count = static_cast<int>(suri::min(keys.size() - first, +Shape::tileItems));
+        TileSources const sources{first, first + count, count};
+        bool const toSpare = state.readsSpare(0);
+        if (acc.grid.rank() == 0)
+            state.failedPass() = state.passes;
+        // Values cannot be gathered in place.
+        for (int i = team.rank(); i < (toSpare ? 0 : count); i += Shape::threads)
+            spare.takeValue(first + i, home, first + i);
+
+        Shape::load(team, shared, keys, count, sources);
+        bool const inSecond = detail::mergeSort<Shape::firstRun>(team, count, shared.arrays(0), shared.arrays(1), less);
+        Shape::store(team, shared, inSecond ? 1 : 0, detail::arraysIn(home, spare, !toSpare),
+                     detail::arraysIn(home, spare, toSpare), first, count, sources);
+    }
+};
+
+template <class Shape>
+struct FindSplits {
+    using EndsSoon = void;
+
+    static constexpr int lanes = Shape::threads == 1 ? 1 : 16; ///< For each tile.
+    static constexpr Vec block{Shape::threads == 1 ? 1 : 128};
+
+    template <class Less>
+    SURI_FN void operator()(auto const& acc, auto const& keys, auto const& spareKeys, Less const& less,
+                            MergeState state, int pass) const {
+        auto const group = suri::subwarp<lanes>(acc);
+        auto const from = detail::oneOf(keys, spareKeys, state.readsSpare(pass));
+        for (Index const tile : acc.grid.each(suri::ceilDiv(keys.size(), Shape::tileItems), group)) {
+            Index const first = tile * Shape::tileItems;
+            auto const pair = RunPair<Index>::around<Shape::tileItems>(first, pass, keys.size());
+            Index const split = detail::partitionPoint(
+                group, {pair.leastTaken(first), pair.mostTaken(first)},
+                [&pair, &from, &less, first](Index taken) { return pair.takesMore(from, first, taken, less); });
+            if (group.rank() == 0)
+                state.split(tile) = split;
+        }
+    }
+};
+
+/// Where the splits of a pass do not join up, later passes do nothing. One more then brings home what that pass read.
+template <class Shape>
+struct MergeTiles {
+    using EndsSoon = void;
+    using Shared = typename Shape::Shared;
+
+    static constexpr Vec block{Shape::threads};
+
+    template <class Less>
+    SURI_FN void operator()(auto const& acc, auto const& keys, auto const& values, auto const& spareKeys,
+                            auto const& spareValues, Less const& less, MergeState state, int pass) const {
+        auto const home = detail::sortArrays(keys, values);
+        auto const spare = detail::sortArrays(spareKeys, spareValues);
+        Index const failed = suri::atomicLoad(state.failedPass());
+        if (pass == state.passes) {
+            if (state.readsSpare(failed))
+                detail::copyHome(detail::teamOf(acc.grid), home, spare);
+            return;
+        }
+
+        Index const tile = acc.grid.block();
+        Index const first = tile * Shape::tileItems;
+        auto const pair = RunPair<Index>::around<Shape::tileItems>(first, pass, keys.size());
+        auto const count = static_cast<int>(suri::min(pair.end - first, +Shape::tileItems));
+        Index const split = state.split(tile);
+        Index const fromLeft = (first + count < pair.end ? state.split(tile + 1) : pair.middle - pair.first) - split;
+        if (failed < pass)
+            return;
+        if (fromLeft < 0 || fromLeft > count)
+            return suri::atomicStore(state.failedPass(), pass);
+
+        RunPair<int> const runs{0, static_cast<int>(fromLeft), count};
+        TileSources const sources{pair.first + split, pair.middle + (first - pair.first - split), runs.middle};
+        auto const team = detail::teamOf(acc.block);
+        auto const from = detail::arraysIn(home, spare, state.readsSpare(pass));
+        Shared& shared = acc.shared();
+        Shape::load(team, shared, from.keys, count, sources);
+        int const own = team.rank() * Shape::items;
+        Seam<int> seam{};
+        if (own < count)
+            seam = detail::mergePart < Shape::threads == 1
+                       ? 1
+                       : Shape::items > (shared.arrays(0), shared.arrays(1), runs, own,
+                                         suri::min(own + Shape::items, count), less);
+        bool const merged = team.reduce(seam, JoinSeams{}).start >= 0;
+        Shape::store(team, shared, merged ? 1 : 0, from, detail::arraysIn(home, spare, !state.readsSpare(pass)), first,
+                     count, sources);
+    }
+};
+
+template <class Policy, class TApi, class Keys, class Values, class Less>
+void launchMergeSort(Queue<TApi> const& queue, Keys const& keys, Values const& values, Less const& less) {
+    using Value = typename ValueTypeOf<Values>::Type;
+    using Shape = MergeShape<Policy, ValueIn<Keys>, !isSame<Value, Nothing>>;
+    using Splits = FindSplits<Shape>;
+    Index const tiles = suri::ceilDiv(keys.size(), Shape::tileItems);
+    SpareArrays<ValueIn<Keys>, Value> const spare{Access::stateOf(queue), keys.size(),
+                                                  (1 + tiles) * Index{sizeof(Index)}};
+    MergeState state{static_cast<Index*>(spare.rest), 0};
+    while (Index{1} << state.passes < tiles)
+        ++state.passes;
+
+    queue.launch(WorkDiv{tiles, Shape::threads}, SortTiles<Shape>{}, keys, values, spare.keys, spare.values, less,
+                 state);
+    auto const merge = [&queue, &keys, &values, &spare, &less, &state](Index blocks, int pass) {
+        queue.launch(WorkDiv{blocks, Shape::threads}, MergeTiles<Shape>{}, keys, values, spare.keys, spare.values, less,
+                     state, pass);
+    };
+    for (int pass = 0; pass < state.passes; ++pass) {
+        Index const blocks = suri::ceilDiv(tiles * Splits::lanes, suri::max(Splits::block[0], 64));
+        queue.launch(WorkDiv{blocks, Splits::block}, Splits{}, keys, spare.keys, less, state, pass);
+        merge(tiles, pass);
+    }
+    if (state.passes > 0)
+        merge(suri::min(tiles, queue.device().properties().multiprocessors), state.passes);
+}
+
+} // namespace suri::detail
