@@ -24,8 +24,8 @@ if(_suri_backend STREQUAL "cuda")
     find_package(CUDAToolkit REQUIRED)
     target_link_libraries(bench_gpu PRIVATE suri::rtc CUDA::cublas CUDA::cusparse CUDA::nvrtc)
 else()
-    # Their baselines are cuSPARSE, cuBLAS and NVRTC.
-    list(FILTER gpu_sources EXCLUDE REGEX "/(conjugate_gradient|rtc)[.]cu$")
+    # Their baselines are cuSPARSE, cuBLAS, NVRTC and CUB alone.
+    list(FILTER gpu_sources EXCLUDE REGEX "/(conjugate_gradient|particles|rtc|segments|sort|sparse_product)[.]cu$")
     # Only beside HIP's own headers, since one ROCm's rocPRIM need not compile with another's.
     if(NOT EXISTS "${_suri_hip_include}/rocprim/rocprim.hpp")
         message(WARNING "No rocPRIM (librocprim-dev, or ROCm's rocprim-dev), so bench_gpu leaves out the algorithms")

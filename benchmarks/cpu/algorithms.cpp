@@ -1,8 +1,10 @@
-// Reduce and scan on the CPU back end, beside OpenMP and the standard library.
+// Reduce, scan and sort on the CPU back end, beside OpenMP and the standard library.
 #include "cpu.hpp"
 
 #include <suri/algorithm.hpp>
 
+#include <algorithm>
+#include <ctime>
 #include <numeric>
 
 namespace bench {
@@ -66,11 +68,36 @@ std::vector<Variant> scanVariants() {
     return {onHost("suri", 1, bySuri, check), onHost("std::inclusive_scan", 1, byStd, check)};
 }
 
+/// By the processor time of all threads, so that the figure is that of one thread however many there are.
+std::vector<Variant> sortVariants() {
+    auto const given = std::make_shared<std::vector<unsigned>>(sized(1 << 24, 1 << 16));
+    std::generate(given->begin(), given->end(), std::mt19937{seed()});
+    auto const sorted = std::make_shared<std::vector<unsigned>>(*given);
+    std::stable_sort(sorted->begin(), sorted->end());
+    auto const variant = [given, sorted](char const* name, void (*sort)(std::vector<unsigned>&)) {
+        auto const keys = std::make_shared<std::vector<unsigned>>();
+        auto const run = [given, keys, sort] {
+            *keys = *given;
+            std::clock_t const start = std::clock();
+            sort(*keys);
+            return static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC;
+        };
+        return Variant{name, run, [run, keys, sorted] { return run() > 0 && *keys == *sorted; }};
+    };
+    return {variant("suri",
+                    [](std::vector<unsigned>& keys) {
+                        suri::sort(queue(), View{keys});
+                        queue().wait();
+                    }),
+            variant("std::sort", [](std::vector<unsigned>& keys) { std::sort(keys.begin(), keys.end()); })};
+}
+
 void addRows() {
     addRow("CPU reduce, f32, 2^26", speedAtLeast(0.95), reduceVariants<float>);
     addRow("CPU reduce, i32, 2^26", speedAtLeast(0.95), reduceVariants<int>);
     addRow("CPU scan, f32, 2^26", speedAtLeast(1), scanVariants<float>);
     addRow("CPU scan, i32, 2^26", speedAtLeast(1), scanVariants<int>);
+    addRow("CPU sort, u32, 2^24, processor time", speedAtLeast(3), sortVariants);
 }
 
 Rows const added{addRows};

@@ -6,6 +6,8 @@
 
 #if defined(__HIP__)
 #include <hip/hip_cooperative_groups.h>
+#else
+#include <cooperative_groups.h>
 #endif
 
 namespace bench::plain {
