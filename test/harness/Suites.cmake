@@ -3,9 +3,9 @@
 # Instrumented code is slow to build and to run, so each sanitizer gets the tests that it has most to say about.
 set(sanitized "presence|algorithm|buffer|error|lifetime|graph|queue|shared|strain|cpu_[a-z]+")
 if(SURI_SANITIZER STREQUAL "asan")
-    string(APPEND sanitized "|copy|matrix_market|target|mock_[a-z]+")
+    string(APPEND sanitized "|copy|sort|segments|matrix_market|target|mock_[a-z]+")
 else()
-    string(APPEND sanitized "|atomic|warp")
+    string(APPEND sanitized "|atomic|warp|group_algorithm")
 endif()
 
 add_library(test_main STATIC support/main.cpp)

@@ -29,8 +29,11 @@
 // NOLINTEND(readability-identifier-naming)
 
 #include <suri/algorithm.hpp>
+#include <suri/complex.hpp>
 #include <suri/cooperative.hpp>
 #include <suri/random.hpp>
 #include <suri/report.hpp>
 #include <suri/rtc.hpp>
 #include <suri/suri.hpp>
+
+static_assert(Complex == 0 && suri::Complex<float>{1, 2}.imag() == 2);

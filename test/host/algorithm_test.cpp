@@ -70,6 +70,14 @@ TEST_CASE("a scan's scratch memory is far below 1% of a large input") {
     CHECK(Wide::Tiles::scratchBytes(count / Wide::tileItems) < count * 8 / 400);
 }
 
+TEST_CASE("a large sort's table is less than a tenth of its arrays") {
+    using Kernel = detail::RadixSort<detail::PolicyFor<detail::nvidiaTuning>::Sort, unsigned, detail::Nothing>;
+    for (Index keys = 20'000; keys < Index{1} << 34; keys += keys / 7) {
+        auto const layout = detail::radixLayoutFor<Kernel>(keys, detail::radixBlocksFor<Kernel>(keys, 132), 4);
+        CHECK(detail::RadixTable<unsigned>::bytesFor(layout) < keys * 4 / 10 + 256 * 1024);
+    }
+}
+
 TEST_CASE_METHOD(WithMock, "a graph's memory is freed only after its last replay, and nothing is left") {
     auto const live = [] {
         return std::ranges::count_if(mock.memory, [](auto const& entry) { return !entry.second.freed; });

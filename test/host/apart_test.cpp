@@ -56,6 +56,26 @@ TEST_CASE("views are apart unless one that can be written meets another") {
     CHECK_FALSE(apart(Nested{pair, 'a', {box(20), box(144)}, {}, reinterpret_cast<unsigned long>(memory.data())}));
 }
 
+struct Strided {
+    StridedView<int const, 2> in;
+    Box<2, Vec<2>> box;
+    StridedView<int> out;
+};
+
+TEST_CASE("strided views are apart by all that lies between their ends") {
+    std::array<int, 100> memory{};
+    auto const in = transposed(View{memory.data() + 10, Vec{4, 5}});
+    auto const apartAt = [&](Index first, Index stride) {
+        return apart(Strided{in, Box{Vec{-1, 0}, Vec{3, 3}}, StridedView<int>{memory.data() + first, 3, stride}});
+    };
+    CHECK(apartAt(30, 7));
+    CHECK(apartAt(1, 4));
+    CHECK(apartAt(40, -5));
+    CHECK_FALSE(apartAt(29, 7));
+    CHECK_FALSE(apartAt(2, 4));
+    CHECK_FALSE(apartAt(39, -5));
+}
+
 struct WithPointer {
     View<int> view;
     int* pointer;

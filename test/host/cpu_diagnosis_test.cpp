@@ -42,6 +42,21 @@ struct Stray {
     }
 };
 
+/// Of the second sub-warp, or of the lanes that are odd, `lane` makes the mistake.
+struct StrayInPart {
+    void operator()(auto const& acc, bool peers, Mistake mistake, int lane) const {
+        Mistake const own = acc.block.rank() == lane ? mistake : Mistake::none;
+        if (peers)
+            Stray::meet(acc.warp.peers(acc.warp.rank() % 2), own);
+        else if (acc.block.rank() / 8 == 1)
+            Stray::meet(suri::subwarp<8>(acc), own);
+    }
+};
+
+struct FetchInSubwarp {
+    void operator()(auto const& acc, Index source) const { suri::subwarp<8>(acc).shuffle(1, source); }
+};
+
 struct ReduceSome {
     static constexpr int line = __LINE__ + 4;
 
@@ -156,6 +171,25 @@ TEST_CASE("a warp barrier that some lanes skip is a divergence, and the queue st
     CHECK(mentions(divergenceOf(device, Level::warp, Mistake::goesElsewhere, 31, 32),
                    "in block 0, threads 0-30 wait at warp.sync " + place(Stray::line) +
                        "; thread 31 waits at warp.sync " + place(Stray::line + 2)));
+}
+
+TEST_CASE("a lane that skips a barrier of its sub-warp or its peers is a divergence") {
+    Queue const queue{GENERATE(suri::Device<suri::Cpu>{}, suri::simulate("sm_90"), suri::simulate("gfx942"))};
+    queue.launch(WorkDiv{1, 64}, StrayInPart{}, false, Mistake::returns, 15);
+    CHECK(mentions(errorOfWait(queue, ErrorKind::divergence),
+                   "threads 8-14 wait at subwarp.sync " + place(Stray::line) + "; threads 15-63 have returned."));
+    queue.launch(WorkDiv{1, 64}, StrayInPart{}, false, Mistake::goesElsewhere, 8);
+    CHECK(mentions(errorOfWait(queue, ErrorKind::divergence),
+                   "thread 8 waits at subwarp.sync " + place(Stray::line + 2)));
+    queue.launch(WorkDiv{1, 4}, StrayInPart{}, true, Mistake::returns, 3);
+    CHECK(mentions(errorOfWait(queue, ErrorKind::divergence), "thread 1 waits at peers.sync " + place(Stray::line)));
+    queue.launch(WorkDiv{1, 64}, FetchInSubwarp{}, 8);
+    CHECK(mentions(errorOfWait(queue, ErrorKind::kernelFault), "subwarp.shuffle reads lane 8"));
+
+    queue.launch(WorkDiv{1, 64}, StrayInPart{}, false, Mistake::returns, 16);
+    queue.launch(WorkDiv{1, 64}, StrayInPart{}, true, Mistake::none, 0);
+    queue.launch(WorkDiv{1, 64}, FetchInSubwarp{}, 7);
+    CHECK_NOTHROW(queue.wait());
 }
 
 TEST_CASE("32 lanes that skip a warp barrier diverge only where a warp has 64") {

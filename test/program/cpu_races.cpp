@@ -16,6 +16,13 @@
 // output: #0 .*put.*cpu_races.cpp:[0-9]+
 // output: #0 .*get.*cpu_races.cpp:[0-9]+
 
+// case: a sub-warp's barrier does not stand in for a warp's
+// on: tsan
+// args: subwarp
+// exit: non-zero
+// output: #0 .*put.*cpu_races.cpp:[0-9]+
+// output: #0 .*get.*cpu_races.cpp:[0-9]+
+
 // case: a missing second barrier in a loop is reported
 // on: tsan
 // args: loop
@@ -118,7 +125,7 @@ constexpr int threads = 64;
     return place;
 }
 
-enum class Pattern { block, warp, loop };
+enum class Pattern { block, warp, subwarp, loop };
 
 struct Exchange {
     struct Shared {
@@ -128,13 +135,15 @@ struct Exchange {
     void operator()(auto const& acc, Pattern pattern, bool mended) const {
         auto& slots = acc.shared().slots;
         int const rank = acc.block.rank();
-        int const other = rank ^ (pattern == Pattern::warp ? 1 : 32);
+        int const other = rank ^ (pattern == Pattern::warp ? 1 : pattern == Pattern::subwarp ? 4 : 32);
         for (int round = 0; round < (pattern == Pattern::loop ? 3 : 1); ++round) {
             put(slots[rank], rank + round);
             if (pattern == Pattern::warp && mended)
                 acc.warp.sync();
             else if (pattern == Pattern::warp)
                 acc.warp.shuffle(rank, 0);
+            else if (pattern == Pattern::subwarp)
+                mended ? suri::subwarp<8>(acc).sync() : suri::subwarp<4>(acc).sync();
             else if (pattern == Pattern::loop || mended)
                 acc.block.sync();
             int const seen = get(slots[other]);
@@ -267,6 +276,8 @@ void run(Queue const& queue, std::string_view name, bool mended) {
         queue.launch(division, Exchange{}, Pattern::block, mended);
     if (wanted("warp"))
         queue.launch(division, Exchange{}, Pattern::warp, mended);
+    if (wanted("subwarp"))
+        queue.launch(division, Exchange{}, Pattern::subwarp, mended);
     if (wanted("loop"))
         queue.launch(division, Exchange{}, Pattern::loop, mended);
     if (wanted("threads"))

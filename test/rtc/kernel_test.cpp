@@ -58,6 +58,31 @@ TEST_CASE("a run-time kernel that does not loop gets a thread for each item, in 
     CHECK(mentions(errorOf([&] { queue.launch(over(1), kernel, 2.5, total); }), "argument 1 is 2.5"));
 }
 
+TEST_CASE("a run-time kernel has boxes, strided views, sub-warps, Complex and a group's algorithms", "[slow]") {
+    Queue const queue{testDevice()};
+    Program const program{queue.device(), R"(
+        struct SortedNorms {
+            static constexpr suri::Vec block{32};
+
+            SURI_FN void operator()(auto const& acc, suri::StridedView<int const, 2> columns, suri::View<int> norms,
+                                    suri::View<int> spare) const {
+                auto const lanes = suri::subwarp<2>(acc);
+                for (auto i : acc.block.each(suri::Box{0, norms.size()}, lanes)) {
+                    auto const part = static_cast<float>(suri::slice<0>(columns, i)[lanes.rank()]);
+                    auto const sum = lanes.reduce(lanes.rank() == 0 ? suri::Complex{part, 0.0F} : suri::Complex{0.0F, part});
+                    if (lanes.rank() == 0)
+                        norms[i] = static_cast<int>(suri::norm(sum));
+                }
+                suri::sort(acc.block, norms, spare);
+            }
+        };)"};
+    auto const kernel = compile<StridedView<int const, 2>, View<int>, View<int>>(program, "SortedNorms");
+    auto const parts = queue.upload(std::vector{3, 1, 0, 4, 1, 2});
+    auto norms = alloc<int>(queue, 3);
+    queue.launch(WorkDiv{1, 32}, kernel, transposed(View{parts.data(), Vec{2, 3}}), norms, alloc<int>(queue, 3));
+    CHECK(queue.download(norms) == std::vector{2, 4, 25});
+}
+
 TEST_CASE("a run-time kernel without a fixed block takes the rank of each launch", "[slow]") {
     Queue const queue{testDevice()};
     auto const kernel = scaleKernel();

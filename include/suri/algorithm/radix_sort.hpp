@@ -87,6 +87,16 @@ Index radixBlocksFor(Index keys, Index multiprocessors) {
     return suri::max(suri::min(suri::ceilDiv(keys, fewestItems), most), (keys >> 31) + 1);
 }
 
+template <class Kernel>
+RadixLayout radixLayoutFor(Index keys, Index blocks, Index itemBytes) {
+    auto layout = RadixLayout::of(keys, blocks, Kernel::threads, Kernel::rows);
+    // A tile's row of the table must be small beside it.
+    layout.interleaves = Kernel::threads > 1 && layout.tilesEach > 1 && keys >> 32 == 0 &&
+                         layout.tileItems * itemBytes >= 12 * radixDigits * Index{sizeof(unsigned)};
+    layout.isScanned |= layout.interleaves;
+    return layout;
+}
+
 template <class Policy, class TApi, class Keys, class Values>
 void launchRadixSort(Queue<TApi> const& queue, Keys const& keys, Values const& values) {
     using Key = ValueIn<Keys>;
@@ -98,11 +108,7 @@ void launchRadixSort(Queue<TApi> const& queue, Keys const& keys, Values const& v
     if constexpr (Kernel::cooperative)
         blocks = detail::residentBlocks(queue, blocks, Kernel{}, keys, values, View<Key>{}, decltype(Spare::values){},
                                         static_cast<void*>(nullptr), RadixLayout{}, RadixStep{});
-    auto layout = RadixLayout::of(keys.size(), blocks, Kernel::threads, Kernel::rows);
-    // A tile's row of the table must be small beside it.
-    layout.interleaves = Kernel::threads > 1 && layout.tilesEach > 1 && keys.size() >> 32 == 0 &&
-                         layout.tileItems * Spare::itemBytes >= 12 * radixDigits * Index{sizeof(unsigned)};
-    layout.isScanned |= layout.interleaves;
+    auto const layout = detail::radixLayoutFor<Kernel>(keys.size(), blocks, Spare::itemBytes);
 
     Spare const spare{Access::stateOf(queue), keys.size(), RadixTable<RegisterOf<Key>>::bytesFor(layout)};
     WorkDiv const division{layout.interleaves ? blocks : layout.stretches, Kernel::block};

@@ -32,9 +32,11 @@ template <class Policy, class Key, class T>
 struct ReduceByKey {
     using EndsSoon = void;
 
-    static constexpr int mostItems = suri::max(Policy::tileBytes / (largestSize<int, Key> + largestSize<int, T>), 1);
-    static constexpr int threads = suri::min(Policy::threads, powerOfTwoIn(mostItems));
-    static constexpr int width = suri::min(powerOfTwoIn(mostItems / threads), threads == 1 ? 8 : Policy::stepBytes / 8);
+    // A step across lanes costs a key and a value, so half a scan's threads take twice the elements in a row.
+    static constexpr int mostItems =
+        suri::max(Policy::tileBytes / 2 / (largestSize<int, Key> + largestSize<int, T>), 1);
+    static constexpr int threads = suri::min((Policy::threads + 1) / 2, powerOfTwoIn(mostItems));
+    static constexpr int width = suri::min(powerOfTwoIn(mostItems / threads), threads == 1 ? 8 : 16);
     static constexpr int rows = mostItems / threads / width;
     static constexpr int tileItems = threads * rows * width;
 

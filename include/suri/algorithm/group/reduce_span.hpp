@@ -28,8 +28,7 @@ inline constexpr int batchOf = sizeof(T) <= 8    ? 8
                                : sizeof(T) <= 64 ? 2
                                                  : 1;
 
-/// Appends one batch: `valueAt(first)`, `valueAt(first + step)` and so on. Unless it is `whole` it stops before `end`,
-/// and may ask for the last value more than once.
+/// Appends one batch: `valueAt(first)`, `valueAt(first + step)` and so on. Unless it is `whole` it stops before `end`.
 template <int batch, bool whole, class T, class Op, class ValueAt>
 SURI_FN SURI_DETAIL_INLINE void appendBatch(Maybe<T>& total, int first, int step, int end, Op const& op,
                                             ValueAt const& valueAt) {

@@ -1,0 +1,12 @@
+// error: a power of two
+// on: cpu
+
+#include <suri/suri.hpp>
+
+struct Kernel {
+    SURI_FN void operator()(auto const& acc) const { suri::subwarp<6>(acc).sync(); }
+};
+
+void mistake(suri::Queue<suri::Cpu> const& queue) {
+    queue.launch(suri::over(1), Kernel{});
+}
