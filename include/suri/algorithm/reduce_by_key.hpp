@@ -11,10 +11,19 @@
 namespace suri {
 namespace detail {
 
+/// It needs no padding beside a value of 4 bytes, so lanes exchange a word less.
+struct __attribute__((packed, aligned(4))) PackedIndex {
+    PackedIndex() = default;
+    SURI_FN PackedIndex(Index number) : value{number} {}
+    SURI_FN operator Index() const { return value; }
+
+    Index value;
+};
+
 /// Of some neighbouring elements: how many start a run, and the total from the last that does.
 template <class Count, class T>
 struct Runs {
-    [[gnu::packed, gnu::aligned(4)]] Count starts; ///< Without padding, so that lanes exchange a word less.
+    Conditional<isSame<Count, Index>, PackedIndex, Count> starts;
     T open;
 };
 
