@@ -9,9 +9,9 @@ namespace detail {
 template <class Policy, class TApi, class In, class Op, class Function, class Out>
 void launchReduce(Queue<TApi> const& queue, Policy policy, In const& in, typename Out::Element const& init,
                   Op const& op, Function const& function, Out const& out) {
-    using T = typename Out::Element;
+    using T = Accumulated<typename Out::Element, Op>;
     if constexpr (AnyView<In>)
-        detail::launchDenseReduce(queue, policy, in, init, op, function, out);
+        detail::launchDenseReduce<T>(queue, policy, in, init, op, function, out);
     else
         detail::launchSequenceReduce<T>(queue, policy, in, op, function, AfterInit<T>{init}, out);
 }

@@ -217,7 +217,7 @@ template <class TApi, detail::Readable Keys, detail::Readable Values, detail::Wr
 void reduceByKey(Queue<TApi> const& queue, Keys&& keys, Values&& values, OutKeys&& outKeys, OutValues&& outValues,
                  Op const& op, Count&& count) {
     using Key = detail::ElementIn<Keys>;
-    using T = detail::ElementIn<OutValues>;
+    using T = detail::Accumulated<detail::ElementIn<OutValues>, Op>;
     constexpr char const* name = "suri::reduceByKey";
     static_assert(detail::isSame<Key, detail::ElementIn<OutKeys>>,
                   "suri::reduceByKey reads and writes one type of key");

@@ -26,9 +26,9 @@ struct Reduce {
     static constexpr bool peels = Commutes<Op, T> && width > 1 && alignof(In) == sizeof(In);
 
     /// A block's stretch has `steps` steps. The `peeled` elements lie before `in`.
-    template <class Op, class Function>
+    template <class Op, class Function, class Out>
     SURI_FN void operator()(auto const& acc, View<In const> in, int peeled, T const& init, Op const& op,
-                            Function const& function, View<T> out, Index steps, Totals totals) const {
+                            Function const& function, View<Out> out, Index steps, Totals totals) const {
         unsigned const epoch = detail::epochForTotals(acc, totals);
         Maybe<T> total = walkStretch(acc, in, op, function, steps);
         if constexpr (peels<Op>) {
@@ -150,10 +150,10 @@ private:
     }
 };
 
-template <class Policy, class TApi, class In, class Op, class Function, class Out>
-void launchDenseReduce(Queue<TApi> const& queue, Policy policy, In const& in, typename Out::Element const& init,
-                       Op const& op, Function const& function, Out const& out) {
-    using Kernel = Reduce<Policy, std::remove_const_t<typename In::Element>, typename Out::Element>;
+template <class T, class Policy, class TApi, class In, class Op, class Function, class Out>
+void launchDenseReduce(Queue<TApi> const& queue, Policy policy, In const& in, TypeIdentity<T> const& init, Op const& op,
+                       Function const& function, Out const& out) {
+    using Kernel = Reduce<Policy, std::remove_const_t<typename In::Element>, T>;
     Index const head = Kernel::template peels<Op> ? detail::elementsBeforePacks<Kernel::width>(in.data()) : 0;
     Index const peeled = head < in.size() ? head : 0; // An empty view would not keep its buffer alive.
     Index const items = in.size() - peeled;

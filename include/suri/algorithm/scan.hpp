@@ -117,7 +117,7 @@ private:
                 SURI_UNROLL
                 for (int row = 0; row < rows; ++row) {
                     auto pack = packOf(row, width); // Not const, or g++ keeps it in memory.
-                    detail::assign(Bundle<T, width>::at(tile + offset + row * stride), pack);
+                    storeAs(tile + offset + row * stride, pack);
                 }
                 return;
             }
@@ -134,9 +134,21 @@ private:
         }
     }
 
+    template <class Out>
+    SURI_FN SURI_DETAIL_INLINE static void storeAs(Out* first, Bundle<T, width> const& pack) {
+        if constexpr (isSame<Out, T>) {
+            detail::assign(Bundle<T, width>::at(first), pack);
+        } else {
+            Bundle<Out, width> rounded;
+            for (int k = 0; k < width; ++k)
+                rounded[k] = pack[k];
+            detail::storePack<Out>(Bundle<Out, width>::at(first), rounded);
+        }
+    }
+
     /// The warp parks its finished packs, and stores them with neighbouring lanes on neighbouring elements.
     template <class PackOf>
-    SURI_FN SURI_DETAIL_INLINE static void storeByElements(auto const& acc, PackOf const& packOf, T* tile, int items,
+    SURI_FN SURI_DETAIL_INLINE static void storeByElements(auto const& acc, PackOf const& packOf, auto* tile, int items,
                                                            int offset, int stride) {
         int const lane = acc.warp.rank();
         int const firstLane = acc.block.rank() - lane;
@@ -195,17 +207,17 @@ private:
     }
 };
 
-template <bool exclusive, class Policy, class TApi, class In, class Out, class Op>
-void launchScan(Queue<TApi> const& queue, In const& in, Out const& out, Maybe<typename Out::Element> const& init,
-                Op const& op) {
-    using Kernel = Scan<Policy, ValueIn<In>, ValueIn<Out>, exclusive, AnyView<In> && AnyView<Out>>;
+template <bool exclusive, class Policy, class TApi, class In, class Out, class T, class Op>
+void launchScan(Queue<TApi> const& queue, In const& in, Out const& out, Maybe<T> const& init, Op const& op) {
+    using Kernel = Scan<Policy, ValueIn<In>, T, exclusive, AnyView<In> && AnyView<Out>>;
     if (in.size() > 0)
         detail::launchOverTiles<typename Kernel::Tiles>(queue, suri::ceilDiv(in.size(), Kernel::tileItems), Kernel{},
                                                         in, out, init, op);
 }
 
 template <bool exclusive, class Apis, class TApi, class In, class Out, class Op>
-void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<ElementIn<Out>> const& init, Op const& op) {
+void scan(Queue<TApi> const& queue, In& in, Out& out, Maybe<Accumulated<ElementIn<Out>, Op>> const& init,
+          Op const& op) {
     constexpr char const* name = exclusive ? "suri::exclusiveScan" : "suri::inclusiveScan";
     detail::requireSameExtent(name, in, out);
     auto const from = detail::input(name, in);
@@ -234,7 +246,8 @@ void inclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, Op const& op = 
 template <class TApi, detail::Readable In, detail::Writable Out, class Op = detail::Plus,
           class Apis = detail::LaunchApis<TApi, In>>
 void exclusiveScan(Queue<TApi> const& queue, In&& in, Out&& out, detail::InitFor<Out> const& init, Op const& op = {}) {
-    detail::scan<true, Apis>(queue, in, out, detail::Maybe<detail::ElementIn<Out>>{init}, op);
+    detail::ElementIn<Out> const& first = init;
+    detail::scan<true, Apis>(queue, in, out, detail::Maybe<detail::Accumulated<detail::ElementIn<Out>, Op>>{first}, op);
 }
 
 } // namespace suri

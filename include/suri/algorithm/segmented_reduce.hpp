@@ -145,8 +145,8 @@ private:
 
 template <class Policy, class TApi, class In, class Offsets, class Out, class Op>
 void launchSegmentedReduce(Queue<TApi> const& queue, Policy policy, In const& in, Offsets const& offsets,
-                           Out const& out, ValueIn<Out> const& init, Op const& op) {
-    using Kernel = SegmentedReduce<Policy, ValueIn<Out>>;
+                           Out const& out, Accumulated<ValueIn<Out>, Op> const& init, Op const& op) {
+    using Kernel = SegmentedReduce<Policy, Accumulated<ValueIn<Out>, Op>>;
     using Parts = typename Kernel::Parts;
     constexpr Index fewestItems = Policy::threads == 1 ? Policy::tileBytes : 8 * Policy::threads;
     Index const wanted = suri::ceilDiv(in.size() + segmentWeight * out.size(), fewestItems);
@@ -175,12 +175,13 @@ void segmentedReduce(Queue<TApi> const& queue, In&& in, Offsets&& offsets, Out&&
                                                     " segments: it needs one more offset than segments."});
     detail::requireApart(name, to, from, bounds);
     detail::requireOperation<detail::Combines<Op, detail::ElementIn<Out>>>();
+    detail::ElementIn<Out> const& first = init;
     if constexpr (detail::Combines<Op, detail::ElementIn<Out>>)
         if (to.size() > 0)
             detail::withKernelTypes<Apis>(
                 name, queue,
-                [&init, &op](auto const& typed, auto policy, auto const&... arrays) {
-                    detail::launchSegmentedReduce(typed, policy, arrays..., init, op);
+                [&first, &op](auto const& typed, auto policy, auto const&... arrays) {
+                    detail::launchSegmentedReduce(typed, policy, arrays..., first, op);
                 },
                 from, bounds, to);
 }

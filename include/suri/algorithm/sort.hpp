@@ -18,7 +18,8 @@ void sortOperands(char const* algorithm, Queue<TApi> const& queue, Keys const& k
             detail::withKernelTypes<Apis>(
                 algorithm, queue,
                 [&less]<class Policy>(auto const& typed, Policy, auto const&... arrays) {
-                    if constexpr (Number<Key> && isSame<Less, Ascending>)
+                    static_cast<void>(less);
+                    if constexpr (Scalar<Key> && isSame<Less, Ascending>)
                         detail::launchRadixSort<Policy>(typed, arrays...);
                     else
                         detail::launchMergeSort<Policy>(typed, arrays..., less);

@@ -20,10 +20,34 @@ struct alignas(detail::packAlignment(sizeof(T) * static_cast<unsigned>(N))) Pack
     SURI_FN constexpr T& operator[](Index i) { return values[i]; }
     SURI_FN constexpr T const& operator[](Index i) const { return values[i]; }
 
+    /// Between 16-bit floats and `float`, element by element.
+    template <class Other>
+        requires((detail::Float16<T> && detail::isSame<Other, float>) ||
+                 (detail::Float16<Other> && detail::isSame<T, float>))
+    SURI_FN constexpr operator Pack<Other, N>() const {
+        Pack<Other, N> result{};
+        SURI_UNROLL
+        for (int i = 0; i < N; ++i)
+            result[i] = values[i];
+        return result;
+    }
+
     T values[static_cast<unsigned>(N)];
 };
 
 namespace detail {
+
+/// Writes a Pack, or another aligned array of T, in one access.
+template <class T, class TPack>
+SURI_FN SURI_DETAIL_INLINE void storePack(TPack& target, TPack const& pack) {
+    if constexpr (sizeof(T) < 4 && alignof(TPack) >= 4 && requires { Intrinsics<T>::storesOnlyWordsTogether; }) {
+        Pack<unsigned, int{sizeof(TPack) / 4}> words;
+        SURI_DETAIL_MEMCPY(&words, &pack, sizeof pack);
+        reinterpret_cast<decltype(words)&>(target) = words;
+    } else {
+        detail::assign(target, pack);
+    }
+}
 
 template <class TPack, class T, int rank>
 SURI_FN SURI_DETAIL_INLINE TPack& packAt(View<T, rank> const& view, Vec<rank> const& first, SourceLine where) {
@@ -51,7 +75,7 @@ load(View<T, rank> const& view, detail::TypeIdentity<Vec<rank>> first, detail::S
 template <class T, int rank, int N>
 SURI_FN SURI_DETAIL_INLINE void store(View<T, rank> const& view, detail::TypeIdentity<Vec<rank>> first, Pack<T, N> pack,
                                       detail::SourceLine where = {}) {
-    detail::assign(detail::packAt<Pack<T, N>>(view, first, where), pack);
+    detail::storePack<T>(detail::packAt<Pack<T, N>>(view, first, where), pack);
 }
 
 } // namespace suri

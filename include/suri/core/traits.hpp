@@ -58,6 +58,13 @@ concept Real = OneOf<RemoveCvref<T>, float, double>;
 template <class T>
 concept Number = Integer<T> || Real<T>;
 
+/// Half or BFloat16.
+template <class T>
+concept Float16 = requires { typename T::IsFloat16; };
+
+template <class T>
+concept Scalar = Number<T> || Float16<T>;
+
 template <class T>
 union UnionOf {
     T value;
@@ -175,9 +182,9 @@ SURI_FN SURI_DETAIL_INLINE void assign(T& target, TypeIdentity<T> const& value) 
     }
 }
 
-/// The unsigned integer with the size of a 4- or 8-byte T.
+/// The unsigned integer with the size of a 2-, 4- or 8-byte T.
 template <class T>
-using BitsOf = Conditional<sizeof(T) == 4, unsigned, unsigned long long>;
+using BitsOf = Conditional<sizeof(T) == 2, unsigned short, Conditional<sizeof(T) == 4, unsigned, unsigned long long>>;
 
 /// The unsigned integer in which the hardware works on an integer T.
 template <class T>

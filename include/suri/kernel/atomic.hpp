@@ -86,7 +86,7 @@ SURI_FN SURI_DETAIL_INLINE T polled(T const& target, BitsOf<T> seen) {
 }
 
 /// Replaces `target` with `op(target, value)` by compare-and-swap, where the hardware has no such instruction.
-template <AtomicValue T, class Op>
+template <Scalar T, class Op>
 SURI_FN SURI_DETAIL_INLINE T atomicByLoop(T& target, T value, Op op, Ordering ordering) {
     auto* bits = reinterpret_cast<BitsOf<T>*>(&target);
     auto seen = Intrinsics<T>::load(bits, Ordering{ordering.scope});

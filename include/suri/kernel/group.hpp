@@ -34,7 +34,7 @@ public:
             Collectives::sync(thread_, where);
     }
 
-    /// All values combined, in every thread. A sum of bool is an int.
+    /// All values combined, in every thread. A sum of bool is an int, and one of 16-bit floats a float.
     template <class Value, class Op = Plus, class T = Combined<Value, Op>>
     SURI_FN SURI_DETAIL_INLINE T reduce(Value value, Op op = {}, SourceLine where = {}) const {
         noteSlots<T>();
@@ -47,11 +47,13 @@ public:
     /// The same for each element of an array.
     template <class T, decltype(sizeof 0) length, class Op = Plus>
     SURI_FN SURI_DETAIL_INLINE auto reduce(T const (&values)[length], Op op = {}, SourceLine where = {}) const {
-        using Values = Pack<T, static_cast<int>(length)>;
-        Storage<Values> own;
+        using Given = Pack<T, static_cast<int>(length)>;
+        using Values = Accumulated<Given, Op>;
+        Storage<Given> own;
         SURI_DETAIL_MEMCPY(own.bytes, values, sizeof values);
         return reduce(
-            own.get(), [op](Values const& a, Values const& b) { return detail::elementwise(a, b, op); }, where);
+            static_cast<Values>(own.get()),
+            [op](Values const& a, Values const& b) { return detail::elementwise(a, b, op); }, where);
     }
 
     /// The values up to this thread's own, combined.

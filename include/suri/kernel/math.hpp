@@ -1,4 +1,5 @@
 // The <cmath> functions for float and double, under their standard names. As there, an integer counts as a double.
+// Half and BFloat16 are computed in float, and rounded back unless another argument is a real of another type.
 #pragma once
 
 #include <suri/core/assert.hpp>
@@ -8,7 +9,12 @@ namespace suri {
 namespace detail {
 
 template <class... Ts>
-using RealOf = Conditional<(isSame<Ts, float> && ...), float, double>;
+using RealOf =
+    Conditional<(isSame<Ts, float> && ...) || ((Float16<Ts> || ...) && !OneOf<double, Ts...>), float, double>;
+
+/// What a function of these arguments gives, where it computes an R.
+template <class R, class First, class... Rest>
+using ResultOf = Conditional<Float16<First> && ((isSame<First, Rest> || Integer<Rest>) && ...), First, R>;
 
 /// From its bits, since NVRTC has no built-in for it.
 template <Real T>
@@ -25,22 +31,28 @@ SURI_FN SURI_DETAIL_INLINE T infinity() {
     else                                                                                                               \
         return SURI_DETAIL_LIBM(name)(__VA_ARGS__);
 
-#define SURI_DETAIL_MATH_1(name)                                                                                       \
-    template <detail::Number X, class R = detail::RealOf<X>>                                                           \
+#define SURI_DETAIL_MATH_TO_INTEGER(name)                                                                              \
+    template <detail::Scalar X, class R = detail::RealOf<X>>                                                           \
     SURI_FN SURI_DETAIL_INLINE auto name(X x) {                                                                        \
         SURI_DETAIL_MATH_BODY(name, static_cast<R>(x))                                                                 \
     }
 
+#define SURI_DETAIL_MATH_1(name)                                                                                       \
+    template <detail::Scalar X, class R = detail::RealOf<X>>                                                           \
+    SURI_FN SURI_DETAIL_INLINE detail::ResultOf<R, X> name(X x) {                                                      \
+        SURI_DETAIL_MATH_BODY(name, static_cast<R>(x))                                                                 \
+    }
+
 #define SURI_DETAIL_MATH_2(name)                                                                                       \
-    template <detail::Number X, detail::Number Y, class R = detail::RealOf<X, Y>>                                      \
-    SURI_FN SURI_DETAIL_INLINE R name(X x, Y y) {                                                                      \
+    template <detail::Scalar X, detail::Scalar Y, class R = detail::RealOf<X, Y>>                                      \
+    SURI_FN SURI_DETAIL_INLINE detail::ResultOf<R, X, Y> name(X x, Y y) {                                              \
         SURI_DETAIL_MATH_BODY(name, static_cast<R>(x), static_cast<R>(y))                                              \
     }
 
 // A number, and a second parameter of the given type.
 #define SURI_DETAIL_MATH_WITH(name, Second)                                                                            \
-    template <detail::Number X, class R = detail::RealOf<X>>                                                           \
-    SURI_FN SURI_DETAIL_INLINE R name(X x, Second second) {                                                            \
+    template <detail::Scalar X, class R = detail::RealOf<X>>                                                           \
+    SURI_FN SURI_DETAIL_INLINE detail::ResultOf<R, X> name(X x, Second second) {                                       \
         SURI_DETAIL_MATH_BODY(name, static_cast<R>(x), second)                                                         \
     }
 // NOLINTEND(bugprone-macro-parentheses)
@@ -56,7 +68,7 @@ SURI_DETAIL_MATH_1(log2)
 SURI_DETAIL_MATH_1(log10)
 SURI_DETAIL_MATH_1(log1p)
 SURI_DETAIL_MATH_1(logb)
-SURI_DETAIL_MATH_1(ilogb)
+SURI_DETAIL_MATH_TO_INTEGER(ilogb)
 SURI_DETAIL_MATH_1(sin)
 SURI_DETAIL_MATH_1(cos)
 SURI_DETAIL_MATH_1(tan)
@@ -76,11 +88,11 @@ SURI_DETAIL_MATH_1(ceil)
 SURI_DETAIL_MATH_1(floor)
 SURI_DETAIL_MATH_1(trunc)
 SURI_DETAIL_MATH_1(round)
-SURI_DETAIL_MATH_1(lround)
-SURI_DETAIL_MATH_1(llround)
+SURI_DETAIL_MATH_TO_INTEGER(lround)
+SURI_DETAIL_MATH_TO_INTEGER(llround)
 SURI_DETAIL_MATH_1(rint)
-SURI_DETAIL_MATH_1(lrint)
-SURI_DETAIL_MATH_1(llrint)
+SURI_DETAIL_MATH_TO_INTEGER(lrint)
+SURI_DETAIL_MATH_TO_INTEGER(llrint)
 SURI_DETAIL_MATH_1(nearbyint)
 SURI_DETAIL_MATH_2(pow)
 SURI_DETAIL_MATH_2(atan2)
@@ -91,37 +103,43 @@ SURI_DETAIL_MATH_2(fmin)
 SURI_DETAIL_MATH_2(fmax)
 SURI_DETAIL_MATH_2(fdim)
 SURI_DETAIL_MATH_2(copysign)
-SURI_DETAIL_MATH_2(nextafter)
 SURI_DETAIL_MATH_WITH(ldexp, int)
 SURI_DETAIL_MATH_WITH(scalbn, int)
 SURI_DETAIL_MATH_WITH(frexp, int*)
 SURI_DETAIL_MATH_WITH(modf, detail::RealOf<X>*)
 
-template <detail::Number X, detail::Number Y, detail::Number Z, class R = detail::RealOf<X, Y, Z>>
-SURI_FN SURI_DETAIL_INLINE R fma(X x, Y y, Z z) {
+template <detail::Scalar X, detail::Scalar Y, detail::Scalar Z, class R = detail::RealOf<X, Y, Z>>
+    requires(!detail::Float16<X> || !detail::isSame<X, Y> || !detail::isSame<X, Z>)
+SURI_FN SURI_DETAIL_INLINE detail::ResultOf<R, X, Y, Z> fma(X x, Y y, Z z) {
     SURI_DETAIL_MATH_BODY(fma, static_cast<R>(x), static_cast<R>(y), static_cast<R>(z))
+}
+
+template <detail::Number X, detail::Number Y, class R = detail::RealOf<X, Y>>
+SURI_FN SURI_DETAIL_INLINE R nextafter(X x, Y y) {
+    SURI_DETAIL_MATH_BODY(nextafter, static_cast<R>(x), static_cast<R>(y))
 }
 
 #undef SURI_DETAIL_MATH_WITH
 #undef SURI_DETAIL_MATH_2
 #undef SURI_DETAIL_MATH_1
+#undef SURI_DETAIL_MATH_TO_INTEGER
 #undef SURI_DETAIL_MATH_BODY
 
 /// Unlike the standard's it writes no `signgam`, on which threads would race.
-template <detail::Number X>
-SURI_FN SURI_DETAIL_INLINE detail::RealOf<X> lgamma(X x) {
+template <detail::Scalar X>
+SURI_FN SURI_DETAIL_INLINE detail::ResultOf<detail::RealOf<X>, X> lgamma(X x) {
     return detail::Intrinsics<X>::lgamma(static_cast<detail::RealOf<X>>(x));
 }
 
 /// `1 / sqrt(x)`. GPUs have an instruction for it, which may differ from the quotient in the last two bits.
-template <detail::Number X>
-SURI_FN SURI_DETAIL_INLINE detail::RealOf<X> rsqrt(X x) {
+template <detail::Scalar X>
+SURI_FN SURI_DETAIL_INLINE detail::ResultOf<detail::RealOf<X>, X> rsqrt(X x) {
     return detail::Intrinsics<X>::rsqrt(static_cast<detail::RealOf<X>>(x));
 }
 
-template <detail::Number T>
+template <detail::Scalar T>
 SURI_FN SURI_DETAIL_INLINE T abs(T x) {
-    if constexpr (detail::Real<T>)
+    if constexpr (!detail::Integer<T>)
         return suri::fabs(x);
     else if constexpr (detail::Unsigned<T>)
         return x;
@@ -129,12 +147,12 @@ SURI_FN SURI_DETAIL_INLINE T abs(T x) {
         return static_cast<T>(x < 0 ? -x : x);
 }
 
-template <detail::Number T>
+template <detail::Scalar T>
 SURI_FN SURI_DETAIL_INLINE bool isnan(T x) {
     return detail::isNan(x);
 }
 
-template <detail::Number T>
+template <detail::Scalar T>
 SURI_FN SURI_DETAIL_INLINE bool isinf(T x) {
     using R = detail::RealOf<T>;
     if constexpr (SURI_DETAIL_FINITE_MATH)
@@ -143,7 +161,7 @@ SURI_FN SURI_DETAIL_INLINE bool isinf(T x) {
         return suri::fabs(x) == detail::infinity<R>();
 }
 
-template <detail::Number T>
+template <detail::Scalar T>
 SURI_FN SURI_DETAIL_INLINE bool isfinite(T x) {
     using R = detail::RealOf<T>;
     if constexpr (SURI_DETAIL_FINITE_MATH)
@@ -152,10 +170,13 @@ SURI_FN SURI_DETAIL_INLINE bool isfinite(T x) {
         return suri::fabs(x) < detail::infinity<R>();
 }
 
-template <detail::Number T>
+template <detail::Scalar T>
 SURI_FN SURI_DETAIL_INLINE bool signbit(T x) {
     using R = detail::RealOf<T>;
-    return detail::bitsOf(static_cast<R>(x)) >> (8 * sizeof(R) - 1) != 0;
+    if constexpr (detail::Float16<T>)
+        return x.bits() >= T::Format::sign;
+    else
+        return detail::bitsOf(static_cast<R>(x)) >> (8 * sizeof(R) - 1) != 0;
 }
 
 } // namespace suri

@@ -51,6 +51,21 @@ SURI_FN constexpr auto max(A a, B b) {
         return suri::max(static_cast<Sum>(a), static_cast<Sum>(b));
 }
 
+/// Beside another type, a 16-bit float counts as a `float`.
+template <detail::Scalar A, detail::Scalar B>
+    requires(!detail::isSame<A, B> && (detail::Float16<A> || detail::Float16<B>))
+SURI_FN constexpr auto min(A a, B b) {
+    using Sum = decltype(a + b);
+    return suri::min(static_cast<Sum>(a), static_cast<Sum>(b));
+}
+
+template <detail::Scalar A, detail::Scalar B>
+    requires(!detail::isSame<A, B> && (detail::Float16<A> || detail::Float16<B>))
+SURI_FN constexpr auto max(A a, B b) {
+    using Sum = decltype(a + b);
+    return suri::max(static_cast<Sum>(a), static_cast<Sum>(b));
+}
+
 /// The smaller value on each axis.
 template <int N>
 SURI_FN constexpr Vec<N> min(Vec<N> a, Vec<N> b) {
@@ -234,7 +249,7 @@ concept Commutes = OneOf<Op, Plus, Minimum, Maximum> && Integer<T>;
 
 /// Whether a GPU may apply `op` to values that no result needs, with nobody the wiser.
 template <class Op, class T>
-concept Unobservable = OneOf<Op, Plus, Minimum, Maximum> && Number<T>;
+concept Unobservable = OneOf<Op, Plus, Minimum, Maximum> && Scalar<T>;
 
 /// `op` where a result needs it. Elsewhere it gives a value that nothing may use.
 template <class Op>
@@ -260,9 +275,20 @@ SURI_FN SURI_DETAIL_INLINE Conditional<guards, Guarded<Op>, Op&> onlyIf([[maybe_
 template <class Op, class T>
 concept Combines = requires(Op op, T value) { static_cast<T>(op(value, value)); };
 
+template <class T>
+struct SumOf : Identity<T> {};
+template <Float16 T>
+struct SumOf<T> : Identity<float> {};
+template <Float16 T, int N>
+struct SumOf<Pack<T, N>> : Identity<Pack<float, N>> {};
+
+/// The type in which `op` works towards a T. Sums of 16-bit floats are kept in `float`.
+template <class T, class Op>
+using Accumulated = Conditional<isSame<Op, Plus>, typename SumOf<T>::Type, T>;
+
 /// The type in which `op` combines values of T. A sum of bool is a count.
 template <class T, class Op>
-using Combined = Conditional<isSame<T, bool> && isSame<Op, Plus>, int, T>;
+using Combined = Conditional<isSame<T, bool> && isSame<Op, Plus>, int, Accumulated<T, Op>>;
 
 template <class T, class To>
 concept HasConversion = requires(T value) { value.operator To(); };

@@ -10,7 +10,7 @@ inline constexpr int radixBits = 8;
 inline constexpr int radixDigits = 1 << radixBits;
 
 /// An unsigned integer that orders as Ascending does the key: -0 with +0, and all NaNs last.
-template <Number Key>
+template <Scalar Key>
 SURI_FN SURI_DETAIL_INLINE RegisterOf<Key> orderedBits(Key key) {
     using Bits = RegisterOf<Key>;
     constexpr Bits middle = Bits{1} << (bitsIn<Key> - 1);
@@ -18,6 +18,11 @@ SURI_FN SURI_DETAIL_INLINE RegisterOf<Key> orderedBits(Key key) {
         Bits const bits = detail::bitsOf(key);
         Bits const magnitude = bits & ~middle;
         return magnitude > infinityBits<Key> ? ~Bits{0} : bits >= middle ? middle - magnitude : middle + magnitude;
+    } else if constexpr (Float16<Key>) {
+        Bits const magnitude = key.bits() & ~middle;
+        return magnitude > Key::Format::infinity ? 0xffff
+               : key.bits() >= middle            ? middle - magnitude
+                                                 : middle + magnitude;
     } else {
         return static_cast<Bits>(key) + (Key(-1) < Key{} ? middle : 0); // NOLINT(bugprone-signed-char-misuse)
     }
@@ -50,7 +55,7 @@ public:
     /// has fewer digits, as it has for small ones of both signs. Either way the lowest digit is the same as before.
     SURI_FN SURI_DETAIL_INLINE explicit RadixPasses(KeyRange<Bits> const& range) : pending_{range.varying} {
         shift_ = shiftFor(pending_);
-        if (Real<Key> || pending_ == 0)
+        if (!Integer<Key> || pending_ == 0)
             return;
         RadixPasses fromLeast;
         fromLeast.base_ = range.least & ~digitMask;
@@ -70,8 +75,8 @@ public:
 
     /// One whose digit no other's exceeds, in any pass.
     SURI_FN SURI_DETAIL_INLINE Key lastKey() const {
-        if constexpr (Real<Key>)
-            return suri::bit_cast<Key>(~Bits{0});
+        if constexpr (!Integer<Key>)
+            return suri::bit_cast<Key>(static_cast<BitsOf<Key>>(-1));
         else
             return static_cast<Key>(base_ - 1 - detail::orderedBits(Key{}));
     }

@@ -74,7 +74,7 @@ SURI_FN SURI_DETAIL_INLINE auto reduce(detail::Group<Thread, level> const& group
 template <class Thread, detail::Level level, detail::GroupInput In, detail::GroupOutput Out, class Op = detail::Plus>
 SURI_FN SURI_DETAIL_INLINE void inclusiveScan(detail::Group<Thread, level> const& group, In&& in, Out&& out,
                                               Op const& op = {}, detail::SourceLine where = {}) {
-    using T = detail::ValueIn<detail::SequenceOf<Out>>;
+    using T = detail::Accumulated<detail::ValueIn<detail::SequenceOf<Out>>, Op>;
     detail::scanByGroup<false>(group, detail::sequenceOf(in), detail::sequenceOf(out), detail::Maybe<T>{}, op, where);
 }
 
@@ -82,7 +82,7 @@ template <class Thread, detail::Level level, detail::GroupInput In, detail::Grou
           class Init = detail::ValueIn<detail::SequenceOf<Out>>, class Op = detail::Plus>
 SURI_FN SURI_DETAIL_INLINE void exclusiveScan(detail::Group<Thread, level> const& group, In&& in, Out&& out,
                                               Init const& init, Op const& op = {}, detail::SourceLine where = {}) {
-    using T = detail::ValueIn<detail::SequenceOf<Out>>;
+    using T = detail::Accumulated<detail::ValueIn<detail::SequenceOf<Out>>, Op>;
     detail::scanByGroup<true>(group, detail::sequenceOf(in), detail::sequenceOf(out),
                               detail::Maybe<T>{detail::checkedValue<T>(init, where)}, op, where);
 }

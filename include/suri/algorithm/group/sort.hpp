@@ -31,7 +31,7 @@ SURI_FN SURI_DETAIL_INLINE void sortByGroup(Group<Thread, level> const& group, H
     detail::requireComparison<Compares<Less, Key>>();
     Index const size = home.keys.size();
 
-    if constexpr (level == Level::grid && Number<Key> && isSame<Less, Ascending> &&
+    if constexpr (level == Level::grid && Scalar<Key> && isSame<Less, Ascending> &&
                   hasRoomForCounters<typename Thread::Kernel>) {
         Thread const& thread = Group<Thread, level>::threadOf(group);
         SURI_DETAIL_REQUIRE_AT(Key, where, size >> 31 < thread.blockCount(), "the grid has a block for each 2^31 keys",

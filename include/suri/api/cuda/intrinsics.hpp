@@ -20,6 +20,11 @@ extern "C" __host__ __device__ void __assert_fail(char const*, char const*, unsi
     asm volatile("ld" order scope type " %0, [%1];" : "=" kind(value) : "l"(source) : "memory")
 #define SURI_DETAIL_PTX_STORE(scope, order, type, kind)                                                                \
     asm volatile("st" order scope type " [%0], %1;" : : "l"(target), kind(value) : "memory")
+#define SURI_DETAIL_PTX_CAS(scope, type, kind)                                                                         \
+    asm volatile("atom" scope ".cas" type " %0, [%1], %2, %3;"                                                         \
+                 : "=" kind(old)                                                                                       \
+                 : "l"(target), kind(expected), kind(desired)                                                          \
+                 : "memory")
 #define SURI_DETAIL_PTX_FENCE(scope, order) asm volatile("fence" order scope ";" : : : "memory")
 
 // CUDA's atomic of that name, in the given scope.
@@ -31,6 +36,9 @@ extern "C" __host__ __device__ void __assert_fail(char const*, char const*, unsi
 namespace suri::detail {
 
 struct NvidiaIntrinsics {
+    /// nvcc stores a pack of narrower elements one by one.
+    static constexpr bool storesOnlyWordsTogether = true;
+
     __device__ __forceinline__ static void fail(char const* text, SourceLine where) {
 #if defined(__CUDACC_RTC__)
         __assertfail(text, where.file, static_cast<unsigned>(where.line), "", 1);
@@ -70,7 +78,11 @@ struct NvidiaIntrinsics {
     template <class Bits>
     __device__ __forceinline__ static Bits load(Bits const* source, Ordering ordering) {
         Bits value;
-        if constexpr (sizeof(Bits) == 4) {
+        if constexpr (sizeof(Bits) == 2) {
+            SURI_DETAIL_IN_PTX_SCOPE(ordering.scope, SURI_DETAIL_PTX_LOAD, ".relaxed", ".b16", "h");
+            if (ordering.acquires())
+                fence(ordering);
+        } else if constexpr (sizeof(Bits) == 4) {
             if (ordering.acquires()) {
                 SURI_DETAIL_IN_PTX_SCOPE(ordering.scope, SURI_DETAIL_PTX_LOAD, ".acquire", ".b32", "r");
             } else {
@@ -99,7 +111,13 @@ struct NvidiaIntrinsics {
     __device__ __forceinline__ static Bits compareAndSwap(Bits* target, Bits expected, Bits desired,
                                                           Ordering ordering) {
         return ordered(ordering, [target, expected, desired, ordering] {
-            return SURI_DETAIL_SCOPED(ordering.scope, atomicCAS, target, expected, desired);
+            if constexpr (sizeof(Bits) == 2) {
+                Bits old;
+                SURI_DETAIL_IN_PTX_SCOPE(ordering.scope, SURI_DETAIL_PTX_CAS, ".b16", "h");
+                return old;
+            } else {
+                return SURI_DETAIL_SCOPED(ordering.scope, atomicCAS, target, expected, desired);
+            }
         });
     }
 
@@ -117,7 +135,7 @@ struct NvidiaIntrinsics {
         }));
     }
 
-private:
+    /// A relaxed `access`, with the fences that make it so ordered.
     template <class Access>
     __device__ __forceinline__ static auto ordered(Ordering ordering, Access const& access) {
         if (ordering.releases())
@@ -128,6 +146,7 @@ private:
         return old;
     }
 
+private:
     template <AtomicOp op, class T>
     __device__ __forceinline__ static T relaxed(T* target, T value, Scope scope) {
         if constexpr (op == AtomicOp::add)
@@ -153,6 +172,6 @@ using PassIntrinsics = NvidiaIntrinsics;
 
 #undef SURI_DETAIL_SCOPED
 #undef SURI_DETAIL_PTX_FENCE
+#undef SURI_DETAIL_PTX_CAS
 #undef SURI_DETAIL_PTX_STORE
 #undef SURI_DETAIL_PTX_LOAD
-#undef SURI_DETAIL_IN_PTX_SCOPE

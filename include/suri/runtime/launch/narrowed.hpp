@@ -19,9 +19,13 @@ namespace suri::detail {
 /// Throws `ErrorKind::invalidArgument` unless a To holds `value`, where both are numbers. `what` starts the message.
 template <class To, class From>
 SURI_DETAIL_INLINE void requireFit([[maybe_unused]] From const& value, [[maybe_unused]] auto const&... what) {
-    if constexpr (BuiltInNumber<To> && NumberLike<From>)
+    if constexpr (BuiltInNumber<To> && NumberLike<From>) {
         if (auto const number = detail::numberOf(value); !detail::fitsIn<To>(number)) [[unlikely]]
             detail::refuseNumber({what...}, static_cast<long double>(number), detail::typeName<To>());
+    } else if constexpr (Float16<To> && BuiltInNumber<From>) {
+        if ((To{value}.bits() & 0x7fff) == To::Format::infinity && value / 2 != value) [[unlikely]]
+            detail::refuseNumber({what...}, static_cast<long double>(value), detail::typeName<To>());
+    }
 }
 
 /// A T as a parameter, which takes only values that it holds.
@@ -47,7 +51,7 @@ private:
 
 /// How a function takes a value for elements of T.
 template <class T>
-using ValueFor = Conditional<BuiltInNumber<T>, Fitting<T>, T>;
+using ValueFor = Conditional<BuiltInNumber<T> || Float16<T>, Fitting<T>, T>;
 
 /// Converts to T and to nothing else.
 template <class T>
