@@ -1,4 +1,4 @@
-// error: a power of two
+// error: 1, 2, 4, 8, 16 or 32 lanes
 // on: cpu
 
 #include <suri/suri.hpp>

@@ -1,5 +1,6 @@
 #include "rtc/sources.hpp"
 
+#include <suri/half.hpp>
 #include <suri/report.hpp>
 
 #include <atomic>
@@ -61,6 +62,9 @@ TEST_CASE("a run-time kernel that does not loop gets a thread for each item, in 
 TEST_CASE("a run-time kernel has boxes, strided views, sub-warps, Complex and a group's algorithms", "[slow]") {
     Queue const queue{testDevice()};
     Program const program{queue.device(), R"(
+        #include <suri/algorithm.hpp>
+        #include <suri/complex.hpp>
+
         struct SortedNorms {
             static constexpr suri::Vec block{32};
 
@@ -81,6 +85,37 @@ TEST_CASE("a run-time kernel has boxes, strided views, sub-warps, Complex and a 
     auto norms = alloc<int>(queue, 3);
     queue.launch(WorkDiv{1, 32}, kernel, transposed(View{parts.data(), Vec{2, 3}}), norms, alloc<int>(queue, 3));
     CHECK(queue.download(norms) == std::vector{2, 4, 25});
+}
+
+TEST_CASE("a run-time kernel has 16-bit floats and matrix tiles", "[slow]") {
+    Queue const queue{testDevice()};
+    Program const program{queue.device(), R"(
+        #include <suri/matrix.hpp>
+
+        struct Square {
+            static constexpr suri::Vec block{64};
+
+            struct Shared {
+                suri::PaddedMatrix<suri::Half, 16, 16> staged;
+            };
+
+            SURI_FN void operator()(auto const& acc, suri::View<suri::Half, 2> matrix, suri::Half added) const {
+                auto const staged = acc.shared().staged.view();
+                auto copies = suri::copyPipeline(acc.block);
+                copies.start(matrix, staged);
+                copies.wait();
+                auto tile = suri::accumulator<float, 16, 16>(acc.warp);
+                tile.multiplyAdd(staged, staged);
+                tile.forEach([added](suri::Vec<2>, float& value) {
+                    value += suri::sqrt(added) + std::numeric_limits<suri::Half>::round_error();
+                });
+                if (acc.block.rank() < acc.warp.width())
+                    tile.store(matrix);
+            }
+        };)"};
+    auto matrix = queue.upload(std::vector<Half>{1, 2, 3, 4}, Vec{2, 2});
+    queue.launch(WorkDiv{1, 64}, compile<View<Half, 2>, Half>(program, "Square"), matrix, Half{0.25F});
+    CHECK(queue.download(matrix) == std::vector<Half>{8, 11, 16, 23});
 }
 
 TEST_CASE("a run-time kernel without a fixed block takes the rank of each launch", "[slow]") {

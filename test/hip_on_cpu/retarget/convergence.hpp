@@ -82,9 +82,13 @@ private:
         SmallVector<Value*> arguments;
         if (isCrossLane(call))
             arguments.push_back(builder.getInt32(sites_.lookup(&call)));
-        arguments.append(call.arg_begin(), call.arg_end());
         StringRef const name = call.getCalledFunction()->getName().drop_front(StringRef{"llvm."}.size());
-        call.replaceAllUsesWith(callStandIn(builder, name, call.getType(), arguments));
+        if (name.contains(".mfma.") || name.contains(".wmma.")) {
+            call.replaceAllUsesWith(callThroughMemory(builder, name, call, arguments));
+        } else {
+            arguments.append(call.arg_begin(), call.arg_end());
+            call.replaceAllUsesWith(callStandIn(builder, name, call.getType(), arguments));
+        }
         call.eraseFromParent();
     }
 

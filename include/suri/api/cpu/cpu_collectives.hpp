@@ -16,6 +16,8 @@ struct Contribution {
     Extra extra;
 };
 
+inline void combineNothing(Arrival* const*, Index) {}
+
 /// Neighbours first, as a GPU's warp does: the rounding error grows with the depth, not the size.
 template <class T, class Op>
 void combineAll(Arrival* const* group, Index size) {
@@ -114,6 +116,12 @@ struct CpuCollectives {
         Arrival arrival{where, "sync", nullptr, nullptr};
         if (!isAlone(thread))
             SURI_DETAIL_ON_HOST(wait(thread, arrival));
+    }
+
+    /// For what all of a GPU's warp must reach, though the CPU exchanges nothing.
+    template <class Thread>
+    SURI_FN SURI_DETAIL_INLINE static void converge(Thread const& thread, char const* what, SourceLine where) {
+        meet<combineNothing>(thread, what, Nothing{}, Nothing{}, where);
     }
 
     template <class Thread, class T, class Op>

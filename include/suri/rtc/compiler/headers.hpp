@@ -15,9 +15,14 @@ struct Header {
 };
 
 /// The compilers get these, and all that they include from Suri's folders. cmake/SuriRtc.cmake reads this list.
-inline constexpr char const* rootHeaders[] = {"suri/algorithm/group.hpp",    "suri/complex.hpp",
-                                              "suri/cooperative.hpp",        "suri/random.hpp",
-                                              "suri/rtc/device/dialect.hpp", "suri/rtc/device/layout.hpp"};
+inline constexpr char const* rootHeaders[] = {"suri/algorithm/group.hpp",
+                                              "suri/complex.hpp",
+                                              "suri/cooperative.hpp",
+                                              "suri/matrix.hpp",
+                                              "suri/half.hpp",
+                                              "suri/random.hpp",
+                                              "suri/rtc/device/dialect.hpp",
+                                              "suri/rtc/device/layout.hpp"};
 
 #if __has_include(<suri/rtc/embedded_headers.inc>)
 

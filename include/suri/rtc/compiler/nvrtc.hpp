@@ -81,7 +81,7 @@ private:
         places.insert(places.begin(), folder().parent_path());
         places.emplace_back("/usr");
         for (std::string const& place : places)
-            if (std::filesystem::exists(place + "/include/cooperative_groups.h", ignored)) {
+            if (std::filesystem::exists(place + "/include/cuda_runtime.h", ignored)) {
                 flags.push_back("-I" + place + "/include");
                 flags.push_back("-I" + place + "/include/cccl");
                 return;

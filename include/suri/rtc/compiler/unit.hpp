@@ -69,6 +69,10 @@ inline std::string includeLines(ProgramText const& program) {
         lines += "#include <suri/algorithm/group.hpp>\n";
     if (uses("complex.hpp"))
         lines += "#include <suri/complex.hpp>\n";
+    if (uses("half.hpp"))
+        lines += "#include <suri/half.hpp>\n";
+    if (uses("matrix.hpp"))
+        lines += "#include <suri/matrix.hpp>\n";
     if (uses("random.hpp") || uses("Philox"))
         lines += "#include <suri/random.hpp>\n";
     return lines;
