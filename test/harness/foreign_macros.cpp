@@ -31,6 +31,8 @@
 #include <suri/algorithm.hpp>
 #include <suri/complex.hpp>
 #include <suri/cooperative.hpp>
+#include <suri/dlpack.hpp>
+#include <suri/matrix.hpp>
 #include <suri/random.hpp>
 #include <suri/report.hpp>
 #include <suri/rtc.hpp>

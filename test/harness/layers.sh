@@ -4,7 +4,8 @@
 # a default capture.
 set -euo pipefail
 
-declare -A rank=([core]=1 [kernel]=2 [support]=3 [plan]=4 [api]=5 [profile]=6 [runtime]=7 [algorithm]=8 [random]=8 [rtc]=8)
+declare -A rank=([core]=1 [kernel]=2 [support]=3 [plan]=4 [api]=5 [profile]=6 [runtime]=7 [algorithm]=8 [random]=8 [rtc]=8
+    [interop]=8)
 vendor_header='^<(cuda|cub/|thrust/|cooperative_groups|driver_types|vector_types|nv|hip|roc|hsa/|CL/)'
 
 # Prints what is wrong, if anything, when a file of the folder $1 (empty for an entry header) includes $2.

@@ -32,6 +32,9 @@ struct ApiChoice {
 DeviceState& deviceAt(ApiChoice const& apis, int index);
 int deviceCount(ApiChoice const& apis);
 
+/// That device of the API with that name. Throws `ErrorKind::noDevice`.
+DeviceState& deviceOfApi(ApiChoice const& apis, char const* name, int index);
+
 /// The device that SURI_DEVICE names, or else the best one of the first API that has any.
 DeviceState& chooseDevice(ApiChoice const& apis);
 

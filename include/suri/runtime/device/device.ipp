@@ -92,6 +92,14 @@ SURI_DETAIL_RUNTIME int deviceCount(ApiChoice const& apis) {
             " was asked for, and there ", count == 1 ? "is " : "are ", count, ".", reasons});
 }
 
+SURI_DETAIL_RUNTIME DeviceState& deviceOfApi(ApiChoice const& apis, char const* name, int index) {
+    Candidates const candidates{apis};
+    ApiTable const* const api = candidates.find(name);
+    if (api == nullptr)
+        refuse(ErrorKind::noDevice, {"no such device. This program was built for ", candidates.names(), "."});
+    return deviceAt({&api, 1, false}, index);
+}
+
 inline constexpr int mostSimulatedMultiprocessors = 1024;
 
 SURI_DETAIL_RUNTIME int defaultSimulatedMultiprocessors() {

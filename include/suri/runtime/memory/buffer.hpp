@@ -19,6 +19,9 @@ struct BufferMemory {
 
 BufferMemory allocateBuffer(QueueRef queue, Memory kind, IndexSpan extent, Index elementBytes);
 
+/// Readies a buffer's memory for other code's work on the queue's stream, or on the host if that can reach it.
+Memory handOver(QueueRef queue, WeakAllocation const& memory);
+
 template <int N>
 void requireWithin(Vec<N> const& offset, Vec<N> const& extent, Vec<N> const& whole) {
     if (!detail::liesWithin(offset, extent, whole))

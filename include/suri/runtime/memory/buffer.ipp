@@ -29,6 +29,29 @@ SURI_DETAIL_RUNTIME BufferMemory allocateBuffer(QueueRef queue, Memory kind, Ind
     return {allocation, allocation->weak(), allocation->data()};
 }
 
+SURI_DETAIL_RUNTIME Memory handOver(QueueRef queue, WeakAllocation const& memory) {
+    Allocation* const allocation = Allocation::of(memory);
+    if (allocation == nullptr)
+        return Memory::device;
+    if (&allocation->device != &queue->device)
+        refuse(ErrorKind::invalidArgument, {"cannot give away a buffer of ", allocation->device.properties.name,
+                                            " on a queue of another device, ", queue->device.properties.name, "."});
+    QueueCall const call{queue};
+    RefSet users;
+    if (!call->recording)
+        allocation->addStreamsTo(users);
+    for (RefCounted* const user : users) {
+        if (user != call->stream.get() && static_cast<Stream*>(user)->isHiddenByCapture())
+            refuse(ErrorKind::invalidArgument,
+                   {"cannot give away a buffer while another stream that has used it is being captured."});
+        putInOrder(*static_cast<Stream*>(user), *call->stream);
+    }
+    call->use(*allocation);
+    if (call->device.api.has.runsOnHost || allocation->kind != Memory::device)
+        call->wait();
+    return allocation->kind;
+}
+
 SURI_DETAIL_RUNTIME DeviceState* deviceOf(WeakAllocation const& allocation) {
     return allocation ? &Allocation::of(allocation)->device : nullptr;
 }

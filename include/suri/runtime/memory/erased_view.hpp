@@ -30,3 +30,13 @@ bool overlap(ErasedView const& a, ErasedView const& b);
 void requireDistinctElements(char const* writer, ErasedView const& view);
 
 } // namespace suri::detail
+
+namespace suri {
+
+/// Whether two views share a byte. It is exact, whatever their strides.
+template <detail::EitherView A, detail::EitherView B>
+bool overlap(A const& a, B const& b) {
+    return detail::overlap(detail::erased(a), detail::erased(b));
+}
+
+} // namespace suri
