@@ -25,7 +25,7 @@ if(_suri_backend STREQUAL "cuda")
     target_link_libraries(bench_gpu PRIVATE suri::rtc CUDA::cublas CUDA::cusparse CUDA::nvrtc)
 else()
     # Their baselines are cuSPARSE, cuBLAS, NVRTC and CUB alone.
-    list(FILTER gpu_sources EXCLUDE REGEX "/(conjugate_gradient|particles|rtc|segments|sort|sparse_product)[.]cu$")
+    list(FILTER gpu_sources EXCLUDE REGEX "/(conjugate_gradient|matrix|particles|rtc|segments|sort|sparse_product)[.]cu$")
     # Only beside HIP's own headers, since one ROCm's rocPRIM need not compile with another's.
     if(NOT EXISTS "${_suri_hip_include}/rocprim/rocprim.hpp")
         message(WARNING "No rocPRIM (librocprim-dev, or ROCm's rocprim-dev), so bench_gpu leaves out the algorithms")
@@ -40,3 +40,15 @@ endif()
 suri_target_sources(bench_gpu ${gpu_sources})
 target_link_libraries(bench_gpu PRIVATE bench_harness example_common)
 add_dependencies(benchmarks bench_gpu)
+
+# For pytorch.py, beside the example's module.
+if(TARGET layers AND _suri_backend STREQUAL "cuda")
+    add_library(layers_by_hand MODULE)
+    suri_target_sources(layers_by_hand python/layers_by_hand.cu)
+    find_package(Python REQUIRED COMPONENTS Interpreter Development.Module)
+    find_package(pybind11 CONFIG REQUIRED)
+    target_link_libraries(layers_by_hand PRIVATE pybind11::headers Python::Module)
+    set_target_properties(layers_by_hand PROPERTIES
+        PREFIX "" CUDA_VISIBILITY_PRESET hidden LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    add_dependencies(benchmarks layers layers_by_hand)
+endif()

@@ -7,10 +7,11 @@ from pathlib import Path
 
 import compilers
 import program
+import pytorch
 from chart import chart
 from results import Row, suite_table, table
 
-PARTS = ("gpu", "cpu", "compilers")
+PARTS = ("gpu", "cpu", "pytorch", "compilers")
 
 
 def run_program(path: Path, arguments: argparse.Namespace) -> bool:
@@ -28,6 +29,10 @@ def run_program(path: Path, arguments: argparse.Namespace) -> bool:
             (arguments.charts / f"{path.name}.svg").write_text(chart(outcome.rows, outcome.hardware))
     for name, seconds in outcome.seconds.items() if arguments.verbose else []:
         print(f"{name} (us): " + ", ".join(f"{variant}: {value * 1e6:.4g}" for variant, value in seconds.items()))
+    return print_rest(outcome)
+
+
+def print_rest(outcome: program.Outcome) -> bool:
     for remark in outcome.remarks:
         print(f"Left out: {remark}\n")
     for failure in outcome.failures:
@@ -47,6 +52,14 @@ def run_compilers() -> None:
         print(f"Compilers\n\n{table(rows)}\n")
 
 
+def run_pytorch(arguments: argparse.Namespace) -> bool:
+    """Says whether every result was right."""
+    outcome = pytorch.run(arguments.bin, arguments.filter, arguments.small)
+    if outcome.rows:
+        print(f"{outcome.hardware}\n\n{table(outcome.rows)}\n")
+    return print_rest(outcome)
+
+
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("bin", type=Path, help="the folder of bench_gpu and bench_cpu")
@@ -63,6 +76,8 @@ def main() -> int:
     for part in arguments.only or PARTS:
         if part == "compilers":
             run_compilers()
+        elif part == "pytorch":
+            right &= run_pytorch(arguments)
         else:
             right &= run_program(arguments.bin / f"bench_{part}", arguments)
     return 0 if right else 1

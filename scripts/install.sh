@@ -12,8 +12,8 @@ command_packages=(libcli11-dev nlohmann-json3-dev libfmt-dev llvm-19 clang-tools
 # shellcheck disable=SC2034
 page_packages=(nodejs npm clang-19 lld-19 wasi-libc libc++-19-dev-wasm32 libc++abi-19-dev-wasm32
     libclang-rt-19-dev-wasm32)
-# shellcheck disable=SC2034
-optional_packages=(opencl-c-headers libopenmpi-dev openmpi-bin) # Without them parts of the project are left out.
+# shellcheck disable=SC2034 # Without them parts of the project are left out.
+optional_packages=(opencl-c-headers libopenmpi-dev openmpi-bin libdlpack-dev pybind11-dev python3-dev python3-numpy)
 
 have() {
     command -v "$1" >/dev/null
@@ -50,7 +50,7 @@ have_package() {
     llvm-19) have llc-19 ;;
     clang-tools-*) have "clang-offload-bundler-${1##*-}" ;;
     openmpi-bin) have mpiexec ;;
-    lib* | *-dev | *-headers | *-icd | *-libopencl1 | wasi-libc) have_deb "$1" ;;
+    lib* | *-dev | *-headers | *-icd | *-libopencl1 | wasi-libc | python3-*) have_deb "$1" ;;
     *) have "$1" ;;
     esac
 }

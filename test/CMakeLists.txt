@@ -54,6 +54,7 @@ endif()
 
 if(SURI_HIP_ON_CPU)
     _suri_add_run(assembly/spills hip bash "${CMAKE_CURRENT_SOURCE_DIR}/assembly/spills.sh")
+    _suri_add_run(assembly/matrix_cores hip bash "${CMAKE_CURRENT_SOURCE_DIR}/assembly/matrix_cores.sh")
 endif()
 
 if(NOT SURI_SANITIZER)

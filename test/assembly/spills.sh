@@ -5,7 +5,7 @@ set -euo pipefail
 
 {
     grep -r --include='*.kernels' . ../example
-    grep -rE --include='*.kernels' '^_ZN4suri9gpuKernelINS_6detail[0-9]+(Reduce|Scan|CopyIf|Transform)' .
+    grep -rE --include='*.kernels' '^_ZN4suri9gpuKernelINS_6detail[0-9]+(Reduce|Scan|CopyIf|Transform|Histogram|Partition|Segmented|Radix|Merge|Sort)' .
 } | awk '
     $3 + $4 > 0 { print $3 " vector and " $4 " scalar spills: " $1; ++spilling }
     END { print spilling + 0 " of " NR " kernels spill"; exit spilling > 0 }'

@@ -1,0 +1,23 @@
+# The Python whose NumPy runs the tests. A distribution's packages are only for its own.
+find_program(Python_EXECUTABLE python3 HINTS /usr/bin)
+find_package(Python QUIET COMPONENTS Interpreter Development.Module)
+if(Python_FOUND)
+    find_package(pybind11 2.10 QUIET CONFIG HINTS "${Python_SITELIB}/pybind11")
+endif()
+
+if(pybind11_FOUND AND NOT SURI_SANITIZER AND NOT SURI_HIP_ON_CPU)
+    add_subdirectory(machine_learning)
+    set_target_properties(layers PROPERTIES LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+    foreach(library IN ITEMS numpy torch cupy)
+        if(library STREQUAL "numpy" OR NOT _suri_backend STREQUAL "cpu")
+            add_test(NAME example/python/${library} COMMAND "${Python_EXECUTABLE}"
+                     "${PROJECT_SOURCE_DIR}/test/python/test_layers.py" "${PROJECT_BINARY_DIR}/bin" ${library})
+            set_tests_properties(example/python/${library} PROPERTIES LABELS run SKIP_RETURN_CODE 77 TIMEOUT 600)
+        endif()
+    endforeach()
+else()
+    message(STATUS "The example machine_learning leaves out its Python module, which needs pybind11-dev")
+    suri_add_executable(machine_learning machine_learning/layers.cpp)
+    target_sources(machine_learning PRIVATE machine_learning/main.cpp)
+endif()
+_suri_run_example(machine_learning)
