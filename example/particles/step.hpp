@@ -69,6 +69,7 @@ inline void stepByCalls(suri::AnyQueue const& queue, CellList const& list) {
 
 struct StepInOneLaunch {
     static constexpr bool cooperative = true;
+    static constexpr suri::Vec block{512};
 
     SURI_FN void operator()(auto const& acc, CellList const& list, suri::View<int> spareCells,
                             suri::View<int> spareOrder) const {

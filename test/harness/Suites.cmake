@@ -3,9 +3,9 @@
 # Instrumented code is slow to build and to run, so each sanitizer gets the tests that it has most to say about.
 set(sanitized "presence|algorithm|buffer|error|lifetime|graph|queue|shared|strain|cpu_[a-z]+")
 if(SURI_SANITIZER STREQUAL "asan")
-    string(APPEND sanitized "|copy|sort|segments|matrix_market|target|mock_[a-z]+")
+    string(APPEND sanitized "|copy|sort|segments|matrix|dlpack|matrix_market|target|mock_[a-z]+")
 else()
-    string(APPEND sanitized "|atomic|warp|group_algorithm")
+    string(APPEND sanitized "|atomic|warp|matrix|group_algorithm")
 endif()
 
 add_library(test_main STATIC support/main.cpp)
@@ -50,6 +50,9 @@ function(_suri_add_suite folder)
     set(name ${folder}_tests)
     suri_add_executable(${name} ${sources})
     target_link_libraries(${name} PRIVATE test_main)
+    # Clang warns of a call inside the std::stable_sort of libstdc++ 12.
+    target_compile_options(${name} PRIVATE
+        $<$<OR:$<COMPILE_LANG_AND_ID:CXX,Clang>,$<COMPILE_LANG_AND_ID:HIP,Clang>>:-Wno-deprecated-declarations>)
 
     set(filter "")
     if(SURI_SANITIZER)

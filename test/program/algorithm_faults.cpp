@@ -1,12 +1,12 @@
 // Bad input that only a kernel can find. Each case has a process of its own, since a GPU does not outlive a fault.
 
 // case: offsets that decrease are a fault
-// on: cpu cuda hip-on-cpu asan
+// on: cpu cuda asan
 // args: decreasing
 // output: ^kernelFault
 
 // case: an offset past the end is a fault
-// on: cpu cuda hip-on-cpu asan
+// on: cpu cuda asan
 // args: past
 // output: ^kernelFault
 

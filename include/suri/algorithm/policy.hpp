@@ -23,12 +23,13 @@ struct Tuning {
     bool sortsInOneLaunch = false; ///< Whether that is cooperative. HIP cannot capture such a launch.
 
     bool onHost = false;
+    bool hasWideSort = false; ///< Whether many pairs are sorted by half as many blocks of twice the size, if those fit.
 };
 
 // clang-format off
 //                                      threads  blocks  tile       reduce  step  blocks  cached  sort  blocks  tile
 /// The best of a sweep on an H200; docs/performance.md has the figures.
-inline constexpr Tuning nvidiaTuning   {256,     4,      32 * 1024, 512,    64,   1024,   32,     256,  2,      48 * 1024, true};
+inline constexpr Tuning nvidiaTuning   {256,     4,      32 * 1024, 512,    64,   1024,   32,     256,  2,      48 * 1024, true, false, true};
 /// Not timed. 256 threads with 64 bytes each are rocPRIM 5.3's scan and reduce on gfx90a. Three tiles and their totals
 /// fit a compute unit's 64 KiB of LDS. An MI300X holds 2432 blocks of the reduction at once.
 inline constexpr Tuning cdnaTuning     {256,     3,      16 * 1024, 256,    64,   2048,   0,      256,  2,      24 * 1024};
@@ -42,8 +43,11 @@ inline constexpr Tuning simulatedTuning{256,     4,      32 * 1024, 128,    64, 
 inline constexpr Tuning cpuTuning      {1,       1,      16 * 1024, 1,      256,  256,    0,      1,    1,      16 * 1024, false, true};
 // clang-format on
 
-template <int blockThreads, int blocks, int tile, bool oneLaunch>
+template <int blockThreads, int blocks, int tile, bool oneLaunch, bool wide = false>
 struct SortPolicy {
+    using Wide = SortPolicy<2 * blockThreads, blocks / 2, 2 * tile, oneLaunch>;
+
+    static constexpr bool hasWide = wide;
     static constexpr int threads = blockThreads;
     static constexpr int minBlocks = blocks;
     static constexpr int tileBytes = tile;
@@ -72,7 +76,8 @@ struct TunedPolicy {
 template <Tuning const& row>
 using PolicyFor =
     TunedPolicy<row.threads, row.minBlocks, row.tileBytes, row.reduceThreads, row.stepBytes,
-                SortPolicy<row.sortThreads, row.sortBlocks, row.sortTileBytes, row.sortsInOneLaunch>, row.onHost>;
+                SortPolicy<row.sortThreads, row.sortBlocks, row.sortTileBytes, row.sortsInOneLaunch, row.hasWideSort>,
+                row.onHost>;
 
 template <Tuning const& row>
 constexpr PolicyFor<row> policyFor() {

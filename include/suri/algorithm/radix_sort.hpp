@@ -82,7 +82,7 @@ private:
 template <class Kernel>
 Index radixBlocksFor(Index keys, Index multiprocessors) {
     constexpr Index tileItems = Kernel::threads * Kernel::rows;
-    constexpr Index fewestItems = Kernel::threads == 1 ? 8 * tileItems : suri::min(2048, tileItems);
+    constexpr Index fewestItems = Kernel::threads == 1 ? 8 * tileItems : suri::min(1024, tileItems);
     Index const most = multiprocessors * (keys > multiprocessors * tileItems ? Kernel::minBlocksPerMultiprocessor : 1);
     return suri::max(suri::min(suri::ceilDiv(keys, fewestItems), most), (keys >> 31) + 1);
 }
@@ -98,10 +98,10 @@ RadixLayout radixLayoutFor(Index keys, Index blocks, Index itemBytes) {
 }
 
 template <class Policy, class TApi, class Keys, class Values>
-void launchRadixSort(Queue<TApi> const& queue, Keys const& keys, Values const& values) {
+void launchRadixSortAs(Queue<TApi> const& queue, Keys const& keys, Values const& values) {
     using Key = ValueIn<Keys>;
     using Value = typename ValueTypeOf<Values>::Type;
-    using Kernel = RadixSort<typename Policy::Sort, Key, Value>;
+    using Kernel = RadixSort<Policy, Key, Value>;
     using Spare = SpareArrays<Key, Value>;
     using Kind = RadixStep::Kind;
     Index blocks = detail::radixBlocksFor<Kernel>(keys.size(), queue.device().properties().multiprocessors);
@@ -126,6 +126,20 @@ void launchRadixSort(Queue<TApi> const& queue, Keys const& keys, Values const& v
         }
         launch(Kind::copyHome, sizeof(Key));
     }
+}
+
+/// A tile of pairs has half the keys, so each digit's run is half as long unless the tile is twice the size.
+template <class Policy, class TApi, class Keys, class Values>
+void launchRadixSort(Queue<TApi> const& queue, Keys const& keys, Values const& values) {
+    using Sort = typename Policy::Sort;
+    if constexpr (Sort::hasWide && !isSame<Values, Nothing>) {
+        using Wide = RadixSort<typename Sort::Wide, ValueIn<Keys>, ValueIn<Values>>;
+        constexpr Index collectiveBytes = 2048;
+        if (keys.size() > 1 << 17 &&
+            sharedBytesOf<Wide> + collectiveBytes <= queue.device().properties().sharedBytesPerBlock)
+            return detail::launchRadixSortAs<typename Sort::Wide>(queue, keys, values);
+    }
+    detail::launchRadixSortAs<Sort>(queue, keys, values);
 }
 
 } // namespace suri::detail

@@ -10,7 +10,9 @@ namespace suri::detail {
 /// A block's shared memory, for up to so many threads.
 template <int threads>
 struct RadixCounters {
-    unsigned short ofWarp[(threads + minWarpSize - 1) / minWarpSize][radixDigits];
+    static constexpr int mostWarps = (threads + minWarpSize - 1) / minWarpSize;
+
+    unsigned short ofWarp[mostWarps][radixDigits];
     unsigned short inTile[radixDigits];
     Index next[radixDigits]; ///< Where the block's next key of each digit goes.
     unsigned drawn;          ///< The tile that the block has drawn.
@@ -240,7 +242,6 @@ private:
 
     /// Turns the warps' counts into the place in the tile of each one's first key of each digit.
     SURI_FN SURI_DETAIL_INLINE void placeWarps(bool publishes) const {
-        constexpr int batch = 8;
         unsigned place = sumOfLowerDigits([this](int digit) {
             unsigned sum = 0;
             for (int warp = 0; warp < warps(); ++warp)
@@ -249,6 +250,7 @@ private:
             return sum;
         });
         forOwnDigits([this, &place, publishes](int digit) {
+            constexpr int batch = suri::min(+Counters::mostWarps, 8);
             for (int first = 0; first < warps(); first += batch) {
                 unsigned counts[batch];
                 SURI_UNROLL
