@@ -188,7 +188,8 @@ TEST_CASE_METHOD(WithVectors, "the manual's matrices are multiplied, summed and 
 }
 
 TEST_CASE_METHOD(WithVectors, "the manual's algorithms give the values in its comments") {
-    auto values = queue.upload(std::vector{1, 2, 3, 4, 5});
+    auto values = queue.upload(std::vector{4, 5, 1, 2, 3});
+    suri::sort(queue, values);
     suri::transform(queue, values, values, Square{});
     int const sum = suri::reduce(queue, values, 0);
     suri::Index const kept = suri::copyIf(queue, values, values, IsOdd{});
