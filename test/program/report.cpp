@@ -11,7 +11,13 @@
 // on: cpu gpu asan tsan
 // env: SURI_REPORT=/dev/stdout
 // args: crowd
-// output: "version":1,.*"launches":800,
+// output: "version":2,.*"launches":800,
+
+// case: the marks that time a graph's kernels outlive its queues and leak nothing
+// on: cpu gpu asan tsan
+// env: SURI_REPORT=/dev/stdout
+// args: graph
+// output: "launches":11,"graphs":."launches":5,
 
 // case: a report adds no wait, and a failure to time a launch leaks nothing
 // on: cpu asan
@@ -27,7 +33,9 @@
 #include "support/mock_api.hpp"
 #endif
 
+#include <atomic>
 #include <clocale>
+#include <csignal>
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <thread>
@@ -45,6 +53,17 @@ struct Spin {
 };
 SURI_KERNEL_NAME(spin, Spin);
 
+/// Says that it has started, and then takes about a second or more.
+struct Lingering {
+    SURI_FN void operator()(auto const&, suri::View<unsigned> started, int rounds) const {
+        auto value = static_cast<unsigned>(rounds);
+        *static_cast<unsigned volatile*>(started.data()) = 1;
+        for (int i = 0; i < rounds; ++i)
+            value = value * value + 1;
+        started[1] = value;
+    }
+};
+
 struct Idle {
     SURI_FN void operator()(auto const&) const {}
 };
@@ -53,7 +72,27 @@ struct Unused {
     SURI_FN void operator()(auto const&) const {}
 };
 
+/// nvcc wants the function around a lambda to have linkage.
+void launchLambdas(suri::AnyQueue const& queue, suri::View<int> out) {
+    std::printf("first line %d\n", __LINE__ + 1);
+    queue.forEach(1, [out] SURI_FN(suri::Index i) { out[i] += 1; });
+    for (int round = 0; round < 2; ++round)
+        queue.forEach(1, [out] SURI_FN(suri::Index i) { out[i] += 2; });
+    for (int round = 0; round < 3; ++round)
+        queue.forEach(1, [out] SURI_FN(suri::Index i) {
+            out[i] += 3; // The call spans lines.
+        });
+    auto const fromOneLine = [&queue](int rounds, auto const& function) {
+        for (int round = 0; round < rounds; ++round)
+            queue.forEach(1, function);
+    };
+    fromOneLine(4, [out] SURI_FN(suri::Index i) { out[i] += 4; });
+    fromOneLine(5, [out] SURI_FN(suri::Index i) { out[i] += 5; });
+}
+
 namespace {
+
+constexpr int slowRounds = 3'000'000;
 
 void mixed() {
     std::setlocale(LC_ALL, "");
@@ -64,7 +103,7 @@ void mixed() {
         suri::Range const outer{"a \"quoted\" </script> \\ \n \xc3\xa9 \xff"};
         queue.launch(suri::WorkDiv{suri::Vec{2, 3}, suri::Vec{4, 8}}, Spin{}, out, 1);
         auto const start = queue.record();
-        queue.launch(suri::WorkDiv{1, 1}, Spin{}, out, 3'000'000);
+        queue.launch(suri::WorkDiv{1, 1}, Spin{}, out, slowRounds);
         std::printf("seconds %ld e-9\n", static_cast<long>(queue.record().secondsSince(start) * 1e9));
         other.launch(suri::WorkDiv{1, 1}, Idle{});
         other.launch(suri::over(0), Idle{});
@@ -94,7 +133,49 @@ void many() {
             early = i == 50'000 ? peakKib() : early;
         }
         std::printf("grew %ld KiB\n", peakKib() - early);
+        auto out = queue.upload(std::vector<unsigned>(2));
+        for (int const blocks : {2, 3, 4, 5})
+            queue.launch(suri::WorkDiv{blocks, 1}, Spin{}, out, blocks == 4 ? 10 * slowRounds : 1);
     });
+}
+
+void lambdas() {
+    suri::Queue const queue;
+    auto out = queue.upload(std::vector<int>(1));
+    launchLambdas(queue, out.view());
+    std::printf("sum %d\n", queue.download(out)[0]);
+}
+
+/// The replays are queued with no wait between them, and the last is on another queue.
+void graph() {
+    suri::Queue const queue;
+    auto out = queue.upload(std::vector<unsigned>(2));
+    queue.launch(suri::WorkDiv{1, 1}, Idle{});
+    auto const graph = queue.capture([&queue, &out] {
+        queue.launch(suri::WorkDiv{suri::Vec{2, 3}, suri::Vec{4, 8}}, Spin{}, out, 1);
+        queue.launch(suri::WorkDiv{1, 1}, Spin{}, out, slowRounds);
+    });
+    for (int replay = 0; replay < 4; ++replay)
+        queue.launch(graph);
+    queue.wait();
+    suri::Queue{queue.device()}.launch(graph);
+}
+
+void unfinished() {
+    suri::Queue const queue;
+    auto started = suri::allocPinned<unsigned>(queue, 2);
+    queue.fill(started, 0U);
+    queue.launch(suri::WorkDiv{1, 1}, Idle{});
+    queue.wait();
+    auto const launch = [&queue, &started] { queue.launch(suri::WorkDiv{1, 1}, Lingering{}, started, 1'000'000'000); };
+    // The CPU's launch returns only at the kernel's end.
+    if (suri::isOn<suri::Cpu>(queue))
+        std::thread{launch}.detach();
+    else
+        launch();
+    while (suri::isOn<suri::Cpu>(queue) && std::atomic_ref{*started.data()} == 0)
+        std::this_thread::yield();
+    std::exit(0);
 }
 
 void crowd() {
@@ -135,7 +216,34 @@ void crash() {
     std::abort();
 }
 
+void interrupted() {
+    mixed();
+    std::signal(SIGINT, SIG_DFL);
+    std::raise(SIGINT);
+}
+
+/// The Error comes before there is any queue.
+void uncaught() {
+    std::thread{[] { suri::Queue const queue{suri::Device<suri::Cpu>{99}}; }}.join();
+}
+
 #if !defined(SURI_DETAIL_GPU_COMPILER)
+/// The mock's graphs have no marks, as HIP's have none, and its work runs only when it is waited for.
+void untimed() {
+    using suri::test::Mock;
+    suri::Queue const queue{suri::test::newMockDevice()};
+    auto const graph = queue.capture([&queue] { queue.launch(suri::WorkDiv{7, 32}, Idle{}); });
+    queue.launch(graph);
+    queue.launch(graph);
+    queue.wait();
+    Mock::Graph foreign = nullptr;
+    Mock::beginCapture(queue.native());
+    queue.launch(suri::WorkDiv{1, 1}, Unused{});
+    Mock::endCapture(queue.native(), foreign);
+    queue.launch(suri::WorkDiv{9, 1}, Lingering{}, suri::View<unsigned>{}, 0);
+    std::exit(0);
+}
+
 void onMock() {
     using suri::test::mock;
     auto const device = suri::test::newMockDevice();
@@ -164,7 +272,18 @@ int main(int argc, char** argv) {
 #if !defined(SURI_DETAIL_GPU_COMPILER)
     if (argc == 2 && std::string_view{argv[1]} == "mock")
         return suri::test::statusOf(onMock);
+    if (argc == 2 && std::string_view{argv[1]} == "untimed")
+        return suri::test::statusOf(untimed);
 #endif
-    return suri::test::runCase(
-        argc, argv, {{"mixed", mixed}, {"many", many}, {"crowd", crowd}, {"exit", abruptExit}, {"crash", crash}});
+    return suri::test::runCase(argc, argv,
+                               {{"mixed", mixed},
+                                {"many", many},
+                                {"crowd", crowd},
+                                {"exit", abruptExit},
+                                {"crash", crash},
+                                {"lambdas", lambdas},
+                                {"graph", graph},
+                                {"unfinished", unfinished},
+                                {"interrupted", interrupted},
+                                {"uncaught", uncaught}});
 }

@@ -24,7 +24,7 @@ file(GLOB sources CONFIGURE_DEPENDS commands/*.cpp input/*.cpp output/*.cpp)
 add_library(suri_cli_host STATIC main.cpp files.cpp opencl.cpp ${sources})
 target_compile_features(suri_cli_host PUBLIC cxx_std_20)
 target_compile_definitions(suri_cli_host PRIVATE SURI_CLI_VERSION="${PROJECT_VERSION}")
-target_include_directories(suri_cli_host PUBLIC . "${PROJECT_SOURCE_DIR}/include")
+target_include_directories(suri_cli_host PUBLIC . .. "${PROJECT_SOURCE_DIR}/include")
 target_link_libraries(suri_cli_host PUBLIC fmt::fmt-header-only
                       PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json suri::rtc)
 

@@ -60,23 +60,26 @@ InputFile::~InputFile() {
         munmap(const_cast<char*>(mapped_.data()), mapped_.size());
 }
 
-ScratchFile::ScratchFile(std::string_view bytes) {
+ScratchFolder::ScratchFolder() {
     char const* const folder = std::getenv("TMPDIR");
     std::string const pattern =
         std::filesystem::absolute(folder != nullptr && *folder != '\0' ? folder : "/tmp") / "suri-XXXXXX";
     path_ = pattern;
-    detail::Descriptor const file{mkostemp(path_.data(), O_CLOEXEC)};
-    if (!file)
+    if (mkdtemp(path_.data()) == nullptr)
         failToWrite(pattern, errno);
-    if (!file.writeAll(bytes)) {
-        int const code = errno;
-        unlink(path_.c_str());
-        failToWrite(path_, code);
-    }
 }
 
-ScratchFile::~ScratchFile() {
-    unlink(path_.c_str());
+ScratchFolder::~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+}
+
+std::string ScratchFolder::write(std::string_view name, std::string_view bytes) const {
+    std::string path = fmt::format("{}/{}", path_, name);
+    detail::Descriptor const file{open(path.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600)};
+    if (!file || !file.writeAll(bytes))
+        failToWrite(path, errno);
+    return path;
 }
 
 bool isSameFile(std::string const& first, std::string const& second) {

@@ -23,16 +23,19 @@ private:
     std::string piped_;
 };
 
-/// A file in the temporary folder, for a tool to read or write. It lasts as long as this object.
-class ScratchFile {
+/// A temporary folder for what a tool reads and writes. It lasts as long as this object.
+class ScratchFolder {
 public:
-    explicit ScratchFile(std::string_view bytes);
-    ScratchFile(ScratchFile const&) = delete;
-    ScratchFile& operator=(ScratchFile const&) = delete;
-    ~ScratchFile();
+    ScratchFolder();
+    ScratchFolder(ScratchFolder const&) = delete;
+    ScratchFolder& operator=(ScratchFolder const&) = delete;
+    ~ScratchFolder();
 
     /// Absolute, so that no tool takes it for an option.
     std::string const& path() const { return path_; }
+
+    /// Gives the path of the new file.
+    std::string write(std::string_view name, std::string_view bytes) const;
 
 private:
     std::string path_;

@@ -9,6 +9,7 @@
 
 #include <cerrno>
 #include <cstdio>
+#include <cstdlib>
 #include <cstring>
 
 namespace suri::cli {
@@ -139,6 +140,8 @@ int run(int argc, char** argv) {
 } // namespace suri::cli
 
 int main(int argc, char** argv) try {
+    // A report of the command's own would replace the one that it is to read.
+    unsetenv("SURI_REPORT");
     int const status = suri::cli::run(argc, argv);
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
         suri::cli::fail("cannot write the output: {}.", std::strerror(errno));
@@ -146,6 +149,9 @@ int main(int argc, char** argv) try {
 } catch (suri::cli::UsageError const& error) {
     suri::cli::tell(error.what());
     return suri::cli::usageStatus;
+} catch (std::bad_alloc const&) {
+    suri::cli::tell("out of memory.");
+    return suri::cli::failureStatus;
 } catch (std::exception const& error) {
     suri::cli::tell(error.what());
     return suri::cli::failureStatus;

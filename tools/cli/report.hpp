@@ -4,30 +4,32 @@
 #include <suri/profile/kernel_table.hpp>
 #include <suri/profile/report_json.hpp>
 
-#include <cstddef>
-
 namespace suri::cli {
 
 using detail::reportFormat;
 using detail::reportVersion;
 
-inline constexpr std::size_t maxReportBytes = std::size_t{64} << 20;
-inline constexpr int maxReportDepth = 32;
+/// Of a kernel's launches, or of all replays of graphs.
+struct Totals {
+    Index launches = 0;
+    Index timedLaunches = 0;
+    double seconds = 0; ///< Of the timed ones.
+};
 
 struct ReportedKernel {
     KernelRow row;
-    Index launches = 0;
-    double seconds = 0;
+    Totals totals{};
     std::optional<double> lowestOccupancy{}; ///< Of its launches in the timeline.
 };
 
 struct Report {
     std::string program;
     std::vector<ReportedKernel> kernels;
-    std::string document;           ///< A report file's whole JSON, in ASCII and on one line. Empty for a binary.
-    std::vector<std::string> notes; ///< Each way in which the table is incomplete.
-    Index graphLaunches = 0;
-    double graphSeconds = 0;
+    bool complete = true; ///< Whether it has all of the program's kernels.
+    std::vector<std::string> warnings{};
+    Totals graphs{};
+    double graphKernelSeconds = 0;
+    std::string document{}; ///< A report file's whole text, in UTF-8. Empty for a binary.
 };
 
 /// The row's figures, as the calculator takes them.

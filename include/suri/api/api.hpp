@@ -151,6 +151,15 @@ concept Clustering = requires(typename T::Function function, int number, Index b
     T::clusterBlocks(function, number, bytes, number);
 };
 
+/// An API whose graphs can record events. `addMark` adds that to a capture, and `setMark` changes the event for later
+/// replays.
+template <class T>
+concept MarksGraphs =
+    requires(typename T::Stream stream, typename T::Event event, typename T::Graph graph, void* mark) {
+        T::addMark(stream, event, mark);
+        T::setMark(graph, mark, event);
+    };
+
 /// An API that runs one replay of a graph after the other, whichever streams they are in.
 template <class T>
 concept OrdersReplays = T::ordersReplays;

@@ -24,6 +24,7 @@ public:
         bool waitingByEvent;
         bool peering;
         bool sharingStreams;
+        bool graphMarks;
         bool ordersReplays;
         bool simulating;
         bool defaultStream;
@@ -79,6 +80,8 @@ public:
     virtual Problem endCapture(Handle stream, Handle& graph) const = 0;
     virtual Problem launchGraph(Handle graph, Handle stream) const = 0;
     virtual Problem destroyGraph(Handle graph) const = 0;
+    virtual Problem addMark(Handle stream, Handle event, Handle& mark) const = 0;
+    virtual Problem setMark(Handle graph, Handle mark, Handle event) const = 0;
 
     virtual bool canCapture(Handle stream) const = 0;
     virtual Problem captureOf(Handle stream, Index& capture) const = 0;

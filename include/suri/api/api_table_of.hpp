@@ -49,8 +49,8 @@ class ApiTableOf final : public ApiTable {
 public:
     constexpr ApiTableOf()
         : ApiTable{TApi::name,
-                   {Pooling<TApi>, WaitingByEvent<TApi>, Peering<TApi>, SharingStreams<TApi>, OrdersReplays<TApi>,
-                    Simulating<TApi>, HasDefaultStream<TApi>, RunsOnHost<TApi>},
+                   {Pooling<TApi>, WaitingByEvent<TApi>, Peering<TApi>, SharingStreams<TApi>, MarksGraphs<TApi>,
+                    OrdersReplays<TApi>, Simulating<TApi>, HasDefaultStream<TApi>, RunsOnHost<TApi>},
                    TApi::howToCompile} {}
 
     /// Turns a trait's `Result` into the table's.
@@ -187,6 +187,20 @@ public:
     }
 
     Problem destroyGraph(Handle graph) const override { return check(TApi::destroyGraph(Graph(graph))); }
+
+    Problem addMark(Handle stream, Handle event, Handle& mark) const override {
+        if constexpr (MarksGraphs<TApi>)
+            return check(TApi::addMark(Stream(stream), Event(event), mark));
+        else
+            return absent(stream, event, mark);
+    }
+
+    Problem setMark(Handle graph, Handle mark, Handle event) const override {
+        if constexpr (MarksGraphs<TApi>)
+            return check(TApi::setMark(Graph(graph), mark, Event(event)));
+        else
+            return absent(graph, mark, event);
+    }
 
     bool canCapture([[maybe_unused]] Handle stream) const override {
         if constexpr (SharingStreams<TApi>)

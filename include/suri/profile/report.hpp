@@ -32,7 +32,7 @@ public:
     static Report* ifStarted() { return singleton<Instance>().report; }
 
     Timeline timeline;
-    KernelStatsTable kernels;
+    KernelStatsTable kernels{timeline};
 
     /// Gives the device's place in the report. Its context must be open.
     [[gnu::cold]] int addDevice(DeviceState& state, char const* api, int index, DeviceProperties const& properties) {
@@ -86,7 +86,20 @@ private:
         bool flushed = false;
     };
 
-    explicit Report(std::string_view path) : file_{path} {}
+    explicit Report(std::string_view path) : file_{path, unfinishedReport()} {}
+
+    /// It stays if the run ends without its exit handlers.
+    [[gnu::cold]] static std::string unfinishedReport() {
+        ReportParts parts;
+        parts.program = program_invocation_short_name;
+        parts.complete = false;
+        parts.warnings.push("The report is incomplete, and lists nothing: the program is still running, or it ended "
+                            "by a signal, an uncaught exception or _exit.");
+        parts.launches = 0;
+        parts.graphs = totalsJson(0, 0, 0).add("kernelSeconds", 0);
+        parts.kernels = Json::array();
+        return reportJson(parts).text() + "\n";
+    }
 
     [[gnu::cold]] static void start() {
         char const* const path = std::getenv("SURI_REPORT"); // NOLINT(concurrency-mt-unsafe): Suri never sets one.
@@ -125,9 +138,9 @@ private:
         if (isForkedChild())
             return;
         ReportParts parts;
-        parts.events = timeline.events();
         parts.program = program_invocation_short_name;
         kernels.writeTo(parts);
+        parts.events = timeline.events();
         std::lock_guard const lock{mutex_};
         for (ReportedDevice const& device : devices_)
             parts.devices.push(device.description);

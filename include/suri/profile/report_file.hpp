@@ -1,4 +1,4 @@
-// The file that SURI_REPORT names. A reader finds either the whole of a report there, or what was there before.
+// The file that SURI_REPORT names. A reader never finds a part of what is being written.
 #pragma once
 
 #include <suri/support/error.hpp>
@@ -14,8 +14,10 @@ namespace suri::detail {
 
 class ReportFile {
 public:
-    /// Throws if it could not be written, so that nobody learns that at the end of a long run.
-    explicit ReportFile(std::string_view pattern) : path_{replaced(pattern, "%p", join({getpid()}))} {
+    /// Replaces an earlier run's file with `placeholder`. Throws if it cannot, so that nobody learns that at the end of
+    /// a long run.
+    ReportFile(std::string_view pattern, std::string const& placeholder)
+        : path_{replaced(pattern, "%p", join({getpid()}))} {
         struct stat status{};
         bool const exists = stat(path_.c_str(), &status) == 0;
         if (exists && S_ISDIR(status.st_mode))
@@ -30,8 +32,7 @@ public:
                 path_ = exists ? real : join({real, "/", path_});
             std::free(real);
         }
-        std::fclose(open());
-        std::remove(temporary().c_str());
+        write(placeholder);
     }
 
     void write(std::string const& text) const {

@@ -7,7 +7,7 @@
 namespace suri::detail {
 
 inline constexpr char const* reportFormat = "suri-report";
-inline constexpr int reportVersion = 1;
+inline constexpr int reportVersion = 2;
 
 [[gnu::cold]] inline Json limitsJson(Limits const& limits) {
     return Json::object({{"warpWidth", limits.warpWidth},
@@ -53,13 +53,18 @@ inline constexpr int reportVersion = 1;
                                               {"blocksPerMultiprocessor", blocks}}));
 }
 
-[[gnu::cold]] inline Json totalsJson(Index launches, Json const& seconds) {
-    return Json::object({{"launches", launches}, {"seconds", seconds}});
+/// `seconds` are those of the timed launches.
+[[gnu::cold]] inline Json totalsJson(Index launches, Index timedLaunches, Json const& seconds) {
+    return Json::object({{"launches", launches},
+                         {"timedLaunches", timedLaunches},
+                         {"seconds", launches > 0 && timedLaunches == 0 ? Json{} : seconds}});
 }
 
 struct ReportParts {
     Json events = Json::array();
     Json program;
+    bool complete = true;
+    Json warnings = Json::array();
     Json launches;
     Json graphs;
     Json devices = Json::array();
@@ -72,6 +77,8 @@ struct ReportParts {
                          {"format", reportFormat},
                          {"version", reportVersion},
                          {"program", parts.program},
+                         {"complete", parts.complete},
+                         {"warnings", parts.warnings},
                          {"launches", parts.launches},
                          {"graphs", parts.graphs},
                          {"devices", parts.devices},

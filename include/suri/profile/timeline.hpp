@@ -39,10 +39,12 @@ public:
         return track;
     }
 
-    /// `event` has its category, name and arguments.
-    [[gnu::cold]] void addSpan(Json event, Track track, Index start, Index nanoseconds) {
-        event.add("ph", "X").add("ts", Json::decimal(start > 0 ? start : 0, 3));
-        add(event.add("dur", Json::decimal(nanoseconds, 3)), track);
+    /// `event` has its category, name and arguments. Without a duration it is an instant.
+    [[gnu::cold]] void addSpan(Json event, Track track, Index start, std::optional<Index> nanoseconds) {
+        event.add("ph", nanoseconds ? "X" : "i").add("ts", Json::decimal(start > 0 ? start : 0, 3));
+        if (nanoseconds)
+            event.add("dur", Json::decimal(*nanoseconds, 3));
+        add(event, track);
     }
 
     Json events() {

@@ -19,6 +19,11 @@ public:
         Elf64_Sym entry;
     };
 
+    struct SectionHeader {
+        std::string_view name;
+        Elf64_Shdr entry;
+    };
+
     explicit ElfFile(std::string_view bytes) : bytes_{bytes}, header_{valueAt<Elf64_Ehdr>(bytes, 0, "the ELF header")} {
         if (!bytes.starts_with(magic) || header_.e_ident[EI_CLASS] != ELFCLASS64 ||
             header_.e_ident[EI_DATA] != ELFDATA2LSB)
@@ -30,14 +35,29 @@ public:
         // Where the header's fields are too narrow, the first section holds their values.
         Elf64_Shdr const first = headerOf(0);
         names_ = contentsOf(headerOf(header_.e_shstrndx != SHN_XINDEX ? header_.e_shstrndx : first.sh_link));
-        std::uint64_t const count = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
-        for (std::uint64_t index = 1; index < count; ++index)
+        sectionCount_ = header_.e_shnum != 0 ? header_.e_shnum : first.sh_size;
+        for (std::uint64_t index = 1; index < sectionCount_; ++index)
             // NVIDIA's own types of section have sizes, but not all of them have bytes in the file.
             if (Elf64_Shdr const entry = headerOf(index); entry.sh_type != SHT_NOBITS && entry.sh_type < SHT_LOPROC)
                 sections_.push_back({entry, contentsOf(entry)});
     }
 
+    Elf64_Ehdr const& header() const { return header_; }
     int machine() const { return header_.e_machine; }
+
+    /// Of all sections, also those that have no bytes in the file.
+    std::vector<SectionHeader> sectionHeaders() const {
+        std::vector<SectionHeader> result;
+        for (std::uint64_t index = 1; index < sectionCount_; ++index) {
+            Elf64_Shdr const entry = headerOf(index);
+            result.push_back({nameAt(names_, entry.sh_name), entry});
+        }
+        return result;
+    }
+
+    std::string_view contentsOf(Elf64_Shdr const& entry) const {
+        return slice(bytes_, entry.sh_offset, entry.sh_size, "a section");
+    }
 
     /// The contents of the first section whose name begins so.
     std::optional<std::string_view> section(std::string_view prefix) const {
@@ -55,8 +75,7 @@ public:
             std::string_view const names = contentsOf(headerOf(table.sh_link));
             for (std::uint64_t offset = 0; offset < contents.size(); offset += sizeof(Elf64_Sym)) {
                 auto const entry = valueAt<Elf64_Sym>(contents, offset, "a symbol");
-                std::string_view const rest = slice(names, entry.st_name, names.size() - entry.st_name, "a name");
-                result.push_back({rest.substr(0, rest.find('\0')), entry});
+                result.push_back({nameAt(names, entry.st_name), entry});
             }
         }
         return result;
@@ -85,12 +104,14 @@ private:
         return valueAt<Elf64_Shdr>(bytes_, header_.e_shoff + index * sizeof(Elf64_Shdr), "the table of sections");
     }
 
-    std::string_view contentsOf(Elf64_Shdr const& entry) const {
-        return slice(bytes_, entry.sh_offset, entry.sh_size, "a section");
+    static std::string_view nameAt(std::string_view names, std::uint64_t offset) {
+        std::string_view const rest = slice(names, offset, names.size() - offset, "a name");
+        return rest.substr(0, rest.find('\0'));
     }
 
     std::string_view bytes_;
     Elf64_Ehdr header_;
+    std::uint64_t sectionCount_ = 0;
     std::string_view names_; ///< Of the sections.
     std::vector<Section> sections_;
 };

@@ -46,8 +46,10 @@ struct Pipe {
 /// A child with empty input and no blocked signal.
 class SpawnSettings {
 public:
-    SpawnSettings(Descriptor const& output, Descriptor const& errors) {
+    SpawnSettings(Descriptor const& output, Descriptor const& errors, char const* folder) {
         posix_spawn_file_actions_init(&actions_);
+        if (folder != nullptr)
+            posix_spawn_file_actions_addchdir_np(&actions_, folder);
         posix_spawn_file_actions_adddup2(&actions_, output.number(), STDOUT_FILENO);
         posix_spawn_file_actions_adddup2(&actions_, errors.number(), STDERR_FILENO);
         posix_spawn_file_actions_addopen(&actions_, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
@@ -103,9 +105,10 @@ inline int exitStatusOf(pid_t child, std::string const& program) {
     return WIFEXITED(status) ? WEXITSTATUS(status) : 128 + WTERMSIG(status);
 }
 
-/// Runs `arguments[0]`, a path or a name to look up in PATH, with empty input, and waits for its end. Throws
-/// `ErrorKind::native` if it cannot be started; `nativeCode()` is then ENOENT for a missing program.
-inline ProcessResult runProcess(std::vector<std::string> const& arguments) {
+/// Runs `arguments[0]`, a path or a name to look up in PATH, with empty input, and waits for its end. It works in
+/// `folder`, if one is given. Throws `ErrorKind::native` if it cannot be started; `nativeCode()` is then ENOENT for a
+/// missing program.
+inline ProcessResult runProcess(std::vector<std::string> const& arguments, char const* folder = nullptr) {
     if (arguments.empty())
         refuse(ErrorKind::invalidArgument, {"there is no program to run."});
     for (std::string const& argument : arguments)
@@ -113,7 +116,7 @@ inline ProcessResult runProcess(std::vector<std::string> const& arguments) {
             refuse(ErrorKind::invalidArgument, {"an argument of \"", arguments[0].c_str(), "\" holds a null byte."});
     Pipe output{arguments[0]};
     Pipe errors{arguments[0]};
-    pid_t const child = SpawnSettings{output.writer, errors.writer}.spawn(arguments);
+    pid_t const child = SpawnSettings{output.writer, errors.writer, folder}.spawn(arguments);
     output.writer.close();
     errors.writer.close();
     ProcessResult result;

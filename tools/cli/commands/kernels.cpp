@@ -7,10 +7,8 @@
 #include "output/json.hpp"
 #include "output/terminal.hpp"
 
-#include <suri/plan/target.hpp>
-
 #include <map>
-#include <set>
+#include <tuple>
 
 namespace suri::cli {
 namespace {
@@ -30,44 +28,50 @@ Gate parseGate(KernelsOptions const& options) {
     return gate;
 }
 
+struct RowOrder {
+    static auto keyOf(KernelRow const& row) {
+        auto const& blocks = row.blocksPerMultiprocessor;
+        return std::tie(row.name, row.parameters, row.module, row.architecture, row.registers, row.scalarRegisters,
+                        row.staticSharedBytes, row.localBytes, row.constantBytes, row.maxThreadsPerBlock, blocks[0],
+                        blocks[1], blocks[2]);
+    }
+
+    bool operator()(KernelRow const& a, KernelRow const& b) const { return keyOf(a) < keyOf(b); }
+};
+
+void addTo(Totals& sum, Totals const& more) {
+    sum.launches += std::min(more.launches, detail::maxIndex - sum.launches);
+    sum.timedLaunches += std::min(more.timedLaunches, detail::maxIndex - sum.timedLaunches);
+    sum.seconds += more.seconds;
+}
+
 /// A report lists a kernel for each device, and the table is of architectures.
 void mergeDevices(std::vector<ReportedKernel>& kernels) {
     std::vector<ReportedKernel> merged;
-    std::map<std::string, std::size_t> places;
+    std::map<KernelRow, std::size_t, RowOrder> places;
     for (ReportedKernel& kernel : kernels) {
-        auto const [place, isNew] = places.try_emplace(detail::rowJson(kernel.row).text(), merged.size());
+        auto const [place, isNew] = places.try_emplace(kernel.row, merged.size());
         if (isNew) {
             merged.push_back(std::move(kernel));
             continue;
         }
         ReportedKernel& first = merged[place->second];
-        first.launches += std::min(kernel.launches, detail::maxIndex - first.launches);
-        first.seconds += kernel.seconds;
+        addTo(first.totals, kernel.totals);
         if (kernel.lowestOccupancy)
             first.lowestOccupancy = std::min(first.lowestOccupancy.value_or(1), *kernel.lowestOccupancy);
     }
     kernels = std::move(merged);
 }
 
-/// An architecture that is no target can still be chosen, by its name in the file.
-void keepArchitecture(Report& report, std::string const& wanted) {
-    Target const* const target = detail::findTarget(wanted);
-    std::set<std::string> others;
-    std::erase_if(report.kernels, [&wanted, target, &others](ReportedKernel const& kernel) {
-        std::string const& own = kernel.row.architecture;
-        if (detail::spelling(own) == detail::spelling(wanted) ||
-            (target != nullptr && detail::findTarget(own) == target))
-            return false;
-        others.insert(own);
-        return true;
-    });
-    if (!report.kernels.empty())
-        return;
-    std::string list;
-    for (std::string const& architecture : others)
-        list += (list.empty() ? "" : ", ") + architecture;
-    fail("{} has no kernel for \"{}\". Its architectures are: {}.", report.program, wanted,
-         list.empty() ? "none" : list);
+Report loadKernels(KernelsOptions const& options) {
+    ArchitectureFilter filter{options.target};
+    Report report = loadReport(options.file.value(), filter);
+    if (!report.document.empty())
+        mergeDevices(report.kernels);
+    if (options.target && report.kernels.empty() && (report.complete || !filter.others().empty()))
+        fail("{} has no kernel for \"{}\". Its architectures are: {}.", report.program, *options.target,
+             filter.others().empty() ? "none" : filter.others());
+    return report;
 }
 
 bool runsOnGpu(ReportedKernel const& kernel) {
@@ -117,7 +121,7 @@ int tellVerdict(Report const& report, std::vector<Offender> const& offenders) {
     }
     if (!offenders.empty())
         fail("{} of {} failed the gate.", offenders.size(), countText(judged, "kernel"));
-    if (!report.notes.empty())
+    if (!report.complete)
         fail("{} failed the gate, which cannot judge all of its code.", report.program);
     tell(fmt::format("{} passed the gate.", countText(judged, "kernel")));
     return 0;
@@ -127,18 +131,14 @@ int tellVerdict(Report const& report, std::vector<Offender> const& offenders) {
 
 int runKernels(KernelsOptions const& options) {
     Gate const gate = parseGate(options);
-    Report report = loadReport(options.file.value());
-    if (!report.document.empty())
-        mergeDevices(report.kernels);
-    if (options.target)
-        keepArchitecture(report, *options.target);
+    Report const report = loadKernels(options);
     std::vector<Offender> const offenders = findOffenders(report, gate);
     if (options.json)
         printKernelsJson(report, gate, offenders);
     else
         printKernels(report);
-    for (std::string const& note : report.notes)
-        tell(note);
+    for (std::string const& warning : report.warnings)
+        tell(warning);
     return gate.isSet() ? tellVerdict(report, offenders) : 0;
 }
 

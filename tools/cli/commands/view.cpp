@@ -17,9 +17,11 @@ std::string pageWith(std::string_view page, std::string_view document) {
     if (element == std::string_view::npos)
         fail("the page that this suri was built with has no place for data.");
 
+    constexpr std::string_view escape = "\\u003c";
     std::string result{page.substr(0, element + opening.size())};
+    result.reserve(page.size() + document.size() + std::ranges::count(document, '<') * (escape.size() - 1));
     for (char const letter : document)
-        result += letter == '<' ? std::string_view{"\\u003c"} : std::string_view{&letter, 1};
+        result += letter == '<' ? escape : std::string_view{&letter, 1};
     result += page.substr(element + opening.size() + placeholder.size());
     return result;
 }
@@ -33,7 +35,8 @@ int runView(ViewOptions const& options, std::string_view page) {
     // FILE is optional, so one word that is left out makes the input the output.
     if (looksLikeInput(output))
         fail<UsageError>("the page would replace \"{}\", which is JSON or a binary. Give -o another name.", output);
-    Report report = options.file ? loadReport(*options.file) : Report{};
+    ArchitectureFilter all;
+    Report report = options.file ? loadReport(*options.file, all) : Report{};
     if (page.empty())
         fail("this suri was built without the page. Install Node.js, npm, clang and lld (docs/command.md names the "
              "packages), and build it again with SURI_BUILD_PAGE=ON.");
@@ -41,8 +44,8 @@ int runView(ViewOptions const& options, std::string_view page) {
         report.document = tableJson(report).text();
 
     std::string const text = options.file ? pageWith(page, report.document) : std::string{page};
-    for (std::string const& note : report.notes)
-        tell(note);
+    for (std::string const& warning : report.warnings)
+        tell(warning);
     if (isSameFile(output, "/dev/stdout")) {
         fmt::print("{}", text);
         return 0;

@@ -1,81 +1,85 @@
 #include "input/binary.hpp"
 
 #include "failure.hpp"
-#include "files.hpp"
-#include "input/containers.hpp"
-#include "input/scan.hpp"
-#include "input/tools.hpp"
+#include "input/image_listing.hpp"
+#include "output/progress.hpp"
+#include "output/terminal.hpp"
 
 #include <suri/plan/occupancy.hpp>
 #include <suri/plan/target.hpp>
 
 #include <set>
+#include <unordered_map>
 
 namespace suri::cli {
 namespace {
 
-Listing listCodeObject(std::string const& path) {
-    Listing listing = parseAmdListing(runTool(llvmReadelf, {"--notes", path}));
-    if (!listing.hasMachineCode)
-        fail("{} finds no table of kernels in a code object, which is damaged or older than version 3.",
-             llvmReadelf.name);
-    return listing;
-}
-
-Listing listCompressedBundle(std::string const& path) {
-    Listing all;
-    std::string const entries = runTool(offloadBundler, {"--type=o", "--list", "--input=" + path});
-    for (std::string_view rest = entries; !rest.empty();) {
-        std::string const entry{takeUntil(rest, '\n')};
-        if (entry.empty() || entry.starts_with("host-"))
-            continue;
-        ScratchFile const code{""};
-        runTool(offloadBundler,
-                {"--type=o", "--unbundle", "--input=" + path, "--targets=" + entry, "--output=" + code.path()});
-        Listing const one = listCodeObject(code.path());
-        all.kernels.insert(all.kernels.end(), one.kernels.begin(), one.kernels.end());
-        all.hasMachineCode = true;
-    }
-    return all;
-}
-
-/// Each image goes to a tool by itself, so that memory holds the listing of one source file at a time.
-Listing listImage(Image const& image) {
-    if (image.kind == Image::Kind::bitcode)
-        return {};
-    ScratchFile const copy{image.bytes};
-    if (image.kind == Image::Kind::cuda)
-        return parseCudaListing(runTool(cuobjdump, {"-elf", "-res-usage", copy.path()}));
-    return image.kind == Image::Kind::codeObject ? listCodeObject(copy.path()) : listCompressedBundle(copy.path());
-}
-
 /// Gathers the kernels of a file's images. One that several source files compiled alike is kept once.
 class KernelCollector {
 public:
-    void add(std::string const& module, std::vector<CompiledKernel> const& compiled) {
-        std::vector<std::string> symbols;
-        symbols.reserve(compiled.size());
-        for (CompiledKernel const& kernel : compiled)
-            symbols.push_back(kernel.symbol);
-        std::vector<std::string> const signatures = demangle(std::move(symbols));
-        for (std::size_t index = 0; index < compiled.size(); ++index)
-            if (!isSecondEntryPoint(compiled[index].symbol) && seen_.insert(identityOf(module, compiled[index])).second)
-                kernels.push_back(describeKernel(compiled[index], module, shorten(signatures[index])));
+    void add(std::string const& module, CompiledKernel kernel) {
+        if (isSecondEntryPoint(kernel.symbol))
+            return;
+        auto const [place, isNew] = placeOfSymbol_.try_emplace(kernel.symbol, symbols_.size());
+        if (isNew)
+            symbols_.push_back(kernel.symbol);
+        if (!seen_.insert(identityOf(module, kernel, place->second)).second)
+            return;
+        unlinked += kernel.linked ? 0 : 1;
+        found_.push_back({module, std::move(kernel), place->second});
     }
 
-    std::vector<ReportedKernel> kernels;
+    /// A symbol is demangled once, however many architectures have it.
+    std::vector<ReportedKernel> describeAll() const {
+        std::vector<ShortName> names;
+        for (std::string const& signature : demangle(symbols_))
+            names.push_back(shorten(signature));
+        std::vector<ReportedKernel> kernels;
+        kernels.reserve(found_.size());
+        for (auto const& [module, kernel, symbol] : found_)
+            kernels.push_back(describeKernel(kernel, module, names[symbol]));
+        return kernels;
+    }
+
+    Index unlinked = 0;
 
 private:
-    static std::string identityOf(std::string const& module, CompiledKernel const& kernel) {
-        std::string identity = detail::join({module, " ", kernel.architecture, " ", kernel.symbol});
-        for (std::optional<Index> const& figure : {kernel.registers, kernel.scalarRegisters, kernel.staticSharedBytes,
-                                                   kernel.localBytes, kernel.launchBound})
-            identity += detail::join({" ", figure.value_or(-1)});
-        return identity;
+    struct Found {
+        std::string module;
+        CompiledKernel kernel;
+        std::size_t symbol;
+    };
+
+    static std::string identityOf(std::string const& module, CompiledKernel const& kernel, std::size_t symbol) {
+        return fmt::format("{} {} {} {} {} {} {} {}", symbol, kernel.registers.value_or(-1),
+                           kernel.scalarRegisters.value_or(-1), kernel.staticSharedBytes.value_or(-1),
+                           kernel.localBytes.value_or(-1), kernel.launchBound.value_or(-1), kernel.architecture,
+                           module);
     }
 
+    std::vector<std::string> symbols_;
+    std::unordered_map<std::string, std::size_t> placeOfSymbol_;
     std::set<std::string> seen_;
+    std::vector<Found> found_;
 };
+
+/// Says how many of the images have no machine code.
+Index collectKernels(std::string const& fileName, std::span<Image const> images, ArchitectureFilter& filter,
+                     KernelCollector& collector) {
+    Progress progress{"reading " + fileName};
+    Index uncompiled = 0;
+    for (std::size_t done = 0; done < images.size(); progress.reach(done, images.size())) {
+        for (Listing& listing : listFirstImages(images.subspan(done))) {
+            std::string const& member = images[done++].member;
+            std::string const module = member.empty() ? fileName : fmt::format("{}({})", fileName, member);
+            uncompiled += listing.hasMachineCode ? 0 : 1;
+            for (CompiledKernel& kernel : listing.kernels)
+                if (filter.keeps(kernel.architecture))
+                    collector.add(module, std::move(kernel));
+        }
+    }
+    return uncompiled;
+}
 
 } // namespace
 
@@ -109,30 +113,29 @@ ReportedKernel describeKernel(CompiledKernel const& compiled, std::string module
     return kernel;
 }
 
-Report readBinary(std::string const& fileName, std::string_view bytes) {
-    std::vector<Image> const images = findImages(bytes);
+Report readBinary(std::string const& fileName, std::string_view bytes, ArchitectureFilter& filter) {
+    std::vector<Image> images = findImages(bytes);
     if (images.empty())
         fail("it holds no CUDA or HIP code. For the kernels of a CPU build, run it with SURI_REPORT=run.json.");
-
+    std::erase_if(images, [&filter](Image const& image) {
+        return !image.architecture.empty() && !filter.keeps(image.architecture);
+    });
     KernelCollector collector;
-    std::size_t uncompiled = 0;
-    bool unlinked = false;
-    for (Image const& image : images) {
-        Listing const listing = listImage(image);
-        collector.add(image.member.empty() ? fileName : fmt::format("{}({})", fileName, image.member), listing.kernels);
-        uncompiled += listing.hasMachineCode ? 0 : 1;
-        unlinked |= listing.unlinked;
-    }
+    Index const uncompiled = collectKernels(fileName, images, filter, collector);
 
     constexpr char const* wayOut = "Compile for a real architecture, such as sm_90, and link relocatable code first.";
-    if (uncompiled > 0 && collector.kernels.empty())
+    Report report{.program = fileName, .kernels = collector.describeAll(), .complete = uncompiled == 0};
+    if (uncompiled > 0 && report.kernels.empty() && filter.others().empty())
         fail("its GPU code is PTX or bitcode, which has no registers yet. {}", wayOut);
-    Report report{fileName, std::move(collector.kernels), {}, {}};
     if (uncompiled > 0)
-        report.notes.push_back(fmt::format("{} of the {} pieces of GPU code in {} are PTX or bitcode, and left out. {}",
-                                           uncompiled, images.size(), fileName, wayOut));
-    if (unlinked)
-        report.notes.push_back(fileName + " is not linked yet, so its figures leave out the functions that it calls.");
+        report.warnings.push_back(fmt::format("The table leaves out {} of {} that only PTX or bitcode exists for. {}",
+                                              countText(uncompiled, "piece"), fileName, wayOut));
+    if (collector.unlinked > 0)
+        report.warnings.push_back(
+            fmt::format("The code of {} in {} is not linked yet. Only the linker settles a kernel's shared memory, and "
+                        "the registers and local memory of one that calls a function, so those are unknown. Give the "
+                        "linked program instead.",
+                        countText(collector.unlinked, "kernel"), fileName));
     return report;
 }
 

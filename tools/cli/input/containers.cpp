@@ -22,22 +22,62 @@ constexpr std::string_view compressedBundleMagic = "CCOB";
 
 using Images = std::vector<Image>;
 
+struct FatbinHeader {
+    std::uint32_t magic;
+    std::uint16_t version;
+    std::uint16_t size;
+    std::uint64_t contentSize;
+};
+
+/// What stands before each part of a fatbin. Later members do not matter here.
+struct FatbinEntry {
+    static constexpr std::uint16_t cubinKind = 2;
+    static constexpr std::uint64_t architectureSpecific = 1U << 20;
+    static constexpr std::uint64_t familySpecific = 1U << 21;
+
+    std::string architecture() const {
+        char const* const suffix = (flags & architectureSpecific) != 0 ? "a" : (flags & familySpecific) != 0 ? "f" : "";
+        return fmt::format("sm_{}{}", capability, suffix);
+    }
+
+    std::uint16_t kind;
+    std::uint16_t version;
+    std::uint32_t size;
+    std::uint64_t contentSize;
+    std::uint32_t packingAndCodeVersion[3];
+    std::uint32_t capability;
+    std::uint64_t placeOfName;
+    std::uint64_t flags;
+};
+
+void addFatbinEntries(std::string_view bytes, Images& images) {
+    constexpr std::string_view what = "a part of a fatbin";
+    std::size_t const earlier = images.size();
+    for (std::string_view rest = bytes; !rest.empty();) {
+        auto const entry = valueAt<FatbinEntry>(rest, 0, what);
+        if (entry.size < sizeof entry)
+            fail("it is damaged: the header of {} is too short.", what);
+        std::string_view const content = slice(rest, entry.size, entry.contentSize, what);
+        std::string_view const whole = rest.substr(0, entry.size + content.size());
+        if (entry.kind == FatbinEntry::cubinKind && content.starts_with(ElfFile::magic))
+            images.push_back({Image::Kind::cubin, content, entry.architecture()});
+        else if (entry.kind == FatbinEntry::cubinKind)
+            images.push_back({Image::Kind::packedCubin, whole, entry.architecture()});
+        rest.remove_prefix(whole.size());
+    }
+    if (images.size() == earlier)
+        images.push_back({Image::Kind::uncompiled, bytes});
+}
+
 // Each of the next three adds what the start of `bytes` holds, and returns its size.
 
 std::uint64_t addFatbin(std::string_view bytes, Images& images) {
-    struct Header {
-        std::uint32_t magic;
-        std::uint16_t version;
-        std::uint16_t size;
-        std::uint64_t contentSize;
-    };
     constexpr std::string_view what = "a fatbin";
-    auto const header = valueAt<Header>(bytes, 0, what);
+    auto const header = valueAt<FatbinHeader>(bytes, 0, what);
     if (header.size < sizeof header)
         fail("it is damaged: the header of a fatbin is too short.");
-    std::uint64_t const size = header.size + slice(bytes, header.size, header.contentSize, what).size();
-    images.push_back({Image::Kind::cuda, bytes.substr(0, size)});
-    return size;
+    addFatbinEntries(slice(bytes, header.size, header.contentSize, what), images);
+    return header.size + header.contentSize;
 }
 
 std::uint64_t addBundle(std::string_view bytes, Images& images) {
@@ -57,7 +97,8 @@ std::uint64_t addBundle(std::string_view bytes, Images& images) {
         position += sizeof entry + name.size();
         end = std::max(end, entry.offset + entry.size);
         if (!code.empty() && !name.starts_with("host-"))
-            images.push_back({code.starts_with(ElfFile::magic) ? Image::Kind::codeObject : Image::Kind::bitcode, code});
+            images.push_back({code.starts_with(ElfFile::magic) ? Image::Kind::codeObject : Image::Kind::uncompiled,
+                              code, std::string{name.substr(std::min(name.rfind("gfx"), name.size()))}});
     }
     return std::max(end, position);
 }
@@ -100,7 +141,7 @@ void addSequence(std::string_view bytes, Images& images) {
 void addElf(std::string_view bytes, Images& images) {
     ElfFile const file{bytes};
     if (file.machine() == EM_CUDA || file.machine() == EM_AMDGPU) {
-        images.push_back({file.machine() == EM_CUDA ? Image::Kind::cuda : Image::Kind::codeObject, bytes});
+        images.push_back({file.machine() == EM_CUDA ? Image::Kind::cubin : Image::Kind::codeObject, bytes});
         return;
     }
     // Relocatable code stays in a program beside what was linked from it.
@@ -112,7 +153,7 @@ void addElf(std::string_view bytes, Images& images) {
     if (auto const bundles = file.section(".hip_fatbin"))
         addSequence(*bundles, images);
     else if (file.section(bundleMagic) || file.section(".llvm.offloading"))
-        images.push_back({Image::Kind::bitcode, bytes});
+        images.push_back({Image::Kind::uncompiled, bytes});
 }
 
 void addObject(std::string_view bytes, Images& images) {
@@ -172,6 +213,11 @@ std::vector<Image> findImages(std::string_view bytes) {
     else
         addObject(bytes, images);
     return images;
+}
+
+std::string fatbinOf(std::string_view entries) {
+    FatbinHeader const header{valueAt<std::uint32_t>(fatbinMagic, 0, ""), 1, sizeof header, entries.size()};
+    return std::string{reinterpret_cast<char const*>(&header), sizeof header}.append(entries);
 }
 
 } // namespace suri::cli

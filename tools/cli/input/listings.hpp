@@ -1,4 +1,4 @@
-// What the vendors' tools print about compiled kernels.
+// What compiled code tells about its kernels.
 #pragma once
 
 #include <suri/core/index.hpp>
@@ -20,16 +20,16 @@ struct CompiledKernel {
     std::optional<Index> constantBytes;
     std::optional<Index> launchBound;
     std::optional<Index> warpWidth; ///< Where the compiler has a choice.
+    bool linked = true;             ///< If not, it lacks the figures that the linker settles.
 };
 
 struct Listing {
     std::vector<CompiledKernel> kernels;
     bool hasMachineCode = false;
-    bool unlinked = false; ///< Whether the figures leave out functions that the kernels call.
 };
 
-/// Reads the output of `cuobjdump -elf -res-usage`.
-Listing parseCudaListing(std::string_view text);
+/// `architecture` is the one that its fatbin gives, or empty. Throws an Error if it is damaged.
+Listing readCubin(std::string_view bytes, std::string const& architecture);
 
 /// Reads the output of `llvm-readelf --notes`.
 Listing parseAmdListing(std::string_view text);

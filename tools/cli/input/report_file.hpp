@@ -5,10 +5,7 @@
 
 namespace suri::cli {
 
-/// Whether `text` opens a JSON object.
-bool beginsLikeReport(std::string_view text);
-
 /// Checks every field that the format has, and ignores any other. Throws a Failure that names the first wrong one.
-Report readReport(std::string_view text);
+Report readReport(std::string_view bytes);
 
 } // namespace suri::cli

@@ -10,10 +10,10 @@ namespace suri::cli {
 /// "41", from `least` to 2^31 - 1.
 int parseNumber(std::string_view option, std::string_view text, int least);
 
-/// "400", "48K", "48 KiB", "1.5k" or "49,152". K and M are powers of two.
+/// What `tools::readNumber` takes, below 2 GiB.
 Index parseSize(std::string_view option, std::string_view text);
 
-/// The threads of a block: "256", "1K", "16x16", "8 X 8 X 4", "16*16" or "(16, 16)".
+/// The threads of a block, whose shape is one that `tools::readShape` takes.
 Index parseBlock(std::string_view option, std::string_view text);
 
 /// "0.5" or "50%", from 0 to 1.

@@ -81,15 +81,16 @@ std::optional<std::string> findTool(Tool const& tool) {
     return entry->second;
 }
 
-std::string runTool(Tool const& tool, std::vector<std::string> arguments) {
+std::string runTool(Tool const& tool, std::vector<std::string> arguments, std::string const& folder) {
     std::optional<std::string> const program = findTool(tool);
     if (!program)
         fail("reading it takes {}, which was not found. It comes with {}; put it on PATH, or name it in {}.", tool.name,
              tool.source, tool.variable);
-    arguments.insert(arguments.begin(), *program);
+    bool const isPath = program->find('/') != std::string::npos;
+    arguments.insert(arguments.begin(), isPath ? std::filesystem::absolute(*program).string() : *program);
     detail::ProcessResult result;
     try {
-        result = detail::runProcess(arguments);
+        result = detail::runProcess(arguments, folder.empty() ? nullptr : folder.c_str());
     } catch (Error const& error) {
         fail("{} Name a working {} in {}.", error.what(), tool.name, tool.variable);
     }

@@ -22,7 +22,7 @@ inline constexpr Tool offloadBundler{"clang-offload-bundler", "SURI_CLANG_OFFLOA
 /// Looks at the tool's variable, then on PATH, beside nvcc, and in the CUDA Toolkit and ROCm.
 std::optional<std::string> findTool(Tool const& tool);
 
-/// The tool's output. Throws a Failure that names the tool if it is missing or fails.
-std::string runTool(Tool const& tool, std::vector<std::string> arguments);
+/// The tool's output. It works in `folder`, if one is given. Throws a Failure that names it if it is missing or fails.
+std::string runTool(Tool const& tool, std::vector<std::string> arguments, std::string const& folder = "");
 
 } // namespace suri::cli

@@ -47,11 +47,26 @@ class CudaTest(CommandTest):
         bounds = {kernel["name"]: kernel["maxThreadsPerBlock"] for kernel in cubins}
         self.assertEqual(bounds, {"plain": 1024, "bounded": 128, "outer::stacked<float, 3>": 1024})
 
-    def test_relocatable_code_has_no_device_function_among_its_kernels(self) -> None:
+    def test_packed_cubins_and_the_variants_of_an_architecture(self) -> None:
+        targets = ["-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90a,code=sm_90a"]
+        log = self.build(NVCC, "-fatbin", "--keep", "-Xfatbin=-compress-all", "-Xptxas=-v", *targets, SOURCE).errors
+        self.skip_without_tool("kernels.fatbin")
+        self.assertEqual(figures(self.kernels("kernels.fatbin")), figures_of_ptxas(log))
+        cubins = [kernel for cubin in self.folder.glob("*.cubin") for kernel in self.kernels(cubin)]
+        self.assertEqual(figures(cubins), figures_of_ptxas(log))
+
+    def test_relocatable_code_has_only_the_figures_that_linking_keeps(self) -> None:
         self.build(NVCC, "-cubin", "-rdc=true", "-arch=sm_90", SOURCE, "-o", "unlinked.cubin")
-        shared = {kernel["name"]: kernel["staticSharedBytes"] for kernel in self.kernels("unlinked.cubin")}
-        self.assertEqual(shared, {"plain": 0, "bounded": 512, "outer::stacked<float, 3>": 0})
+        self.build(NVCC, "-dlink", "-cubin", "-arch=sm_90", "unlinked.cubin", "-o", "linked.cubin")
+        keys = ["registers", "staticSharedBytes", "localBytes"]
+        before, after = (
+            {kernel["name"]: [kernel[key] for key in keys] for kernel in self.kernels(file)}
+            for file in ["unlinked.cubin", "linked.cubin"]
+        )
+        self.assertEqual((after["bounded"][1], after["outer::stacked<float, 3>"][2] >= 256), (512, True))
         # Only the linker adds the stack of `pick` to its caller's.
+        leaves = {name: [after[name][0], None, 0] for name in ["plain", "bounded"]}
+        self.assertEqual(before, {**leaves, "outer::stacked<float, 3>": [None, None, None]})
         self.assert_refused(1, "not linked yet", "kernels", "unlinked.cubin", "--no-spills")
 
     def test_the_examples_agree_with_ptxas(self) -> None:

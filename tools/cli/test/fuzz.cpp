@@ -1,6 +1,7 @@
 // Usage: suri_cli_fuzz ROUNDS FILE...
-// Gives each of the command's parsers seeded mutations of the files and of some typed values. A parser may refuse one,
-// in the command's own way, and what it accepts must make sense. Any other end is a failure.
+// Gives each of the command's parsers, and the examples' Matrix Market reader, seeded mutations of the files and of
+// some typed values. A parser may refuse one, in its own way, and what it accepts must make sense. Any other end is a
+// failure.
 
 #include "commands/gate.hpp"
 #include "failure.hpp"
@@ -10,9 +11,16 @@
 #include "input/report_file.hpp"
 #include "input/scan.hpp"
 #include "input/sizes.hpp"
+#include "output/json.hpp"
 
+#include <common/matrix_market.hpp>
+#include <common/report_rules.hpp>
+#include <common/typed_numbers.hpp>
+
+#include <cmath>
 #include <cstdio>
 #include <random>
+#include <sstream>
 
 namespace suri::cli {
 namespace {
@@ -99,6 +107,12 @@ bool tryBlock(std::string_view text) {
     return true;
 }
 
+bool tryShape(std::string_view text) {
+    std::optional<tools::TypedShape> const shape = tools::readShape(text);
+    require(!shape || (shape->axes.size() <= 3 && std::ranges::min(shape->axes) >= 0), "a shape is out of range");
+    return shape.has_value();
+}
+
 bool tryFraction(std::string_view text) {
     double const fraction = parseFraction("--min-occupancy", text);
     require(fraction >= 0 && fraction <= 1, "a fraction is out of range");
@@ -113,12 +127,13 @@ bool tryReport(std::string_view text) {
     Report const report = readReport(text);
     for (ReportedKernel const& kernel : report.kernels)
         useKernel(kernel);
-    require(readReport(report.document).document == report.document, "a report changes as it is read again");
+    std::string const table = tableJson(report).text();
+    require(tableJson(readReport(table)).text() == table, "a report's table changes as it is read again");
     return true;
 }
 
-bool tryCudaListing(std::string_view text) {
-    return useListing(parseCudaListing(text));
+bool tryCubin(std::string_view bytes) {
+    return useListing(readCubin(bytes, ""));
 }
 
 bool tryAmdListing(std::string_view text) {
@@ -130,6 +145,41 @@ bool tryContainer(std::string_view bytes) {
     for (Image const& image : images)
         require(image.bytes.begin() >= bytes.begin() && image.bytes.end() <= bytes.end(), "an image leaves its file");
     return !images.empty();
+}
+
+void checkMatrix(example::SparseMatrix const& matrix) {
+    require(matrix.rowOffsets.front() == 0 && std::ranges::is_sorted(matrix.rowOffsets) &&
+                matrix.rowOffsets.back() == std::ssize(matrix.columns) && matrix.columns.size() == matrix.values.size(),
+            "the rows of a matrix do not add up");
+    for (int row = 0; row < matrix.rows(); ++row)
+        for (int at = matrix.rowOffsets[row], previous = -1; at < matrix.rowOffsets[row + 1]; ++at) {
+            require(matrix.columns[at] > previous && matrix.columns[at] < matrix.rows(), "a column is out of place");
+            require(std::isfinite(matrix.values[at]), "a value is not finite");
+            previous = matrix.columns[at];
+        }
+}
+
+/// `read` must give a matrix that is whole, or a refusal that names the file and is safe to print.
+bool tryMatrix(std::string const& name, auto const& read) try {
+    checkMatrix(read().matrix);
+    return true;
+} catch (std::runtime_error const& error) {
+    std::string_view const message = error.what();
+    require(message.starts_with(name), "a refusal does not name the file");
+    require(message.find_first_of("\x1b\r\n") == std::string_view::npos, "a refusal has a control character");
+    return false;
+}
+
+template <example::Values values>
+bool tryMatrixText(std::string_view text) {
+    std::istringstream input{std::string{text}};
+    return tryMatrix("fuzzed.mtx", [&input] { return example::readMatrixMarket(input, "fuzzed.mtx", values); });
+}
+
+bool tryMatrixFile(std::string_view bytes) {
+    ScratchFolder const folder;
+    std::string const path = folder.write("fuzzed.mtx.gz", bytes);
+    return tryMatrix(path, [&path] { return example::readMatrixMarket(path); });
 }
 
 /// Says whether it found anything in the input.
@@ -159,18 +209,24 @@ void fuzz(Parser parser, std::string const& label, std::string_view seed, int ro
 Parser parserOf(std::string_view path) {
     if (path.ends_with(".json"))
         return tryReport;
-    if (path.ends_with("cuobjdump.txt"))
-        return tryCudaListing;
+    if (path.ends_with(".cubin"))
+        return tryCubin;
+    if (path.ends_with(".mtx"))
+        return path.ends_with("graph.mtx") ? tryMatrixText<example::Values::ignored>
+                                           : tryMatrixText<example::Values::finite>;
+    if (path.ends_with(".mtx.gz"))
+        return tryMatrixFile;
     return path.ends_with("readelf.txt") ? tryAmdListing : tryContainer;
 }
 
 void fuzzAll(int rounds, std::vector<std::string> const& paths) {
     fuzz(trySize, "sizes", "1,024.5 KiB", rounds);
     fuzz(tryBlock, "shapes", "(16 x 8, 2)", rounds);
+    fuzz(tryShape, "powers", "2^31-1 x 2.5e3 x 1,000", rounds);
     fuzz(tryFraction, "fractions", "62.5%", rounds);
     fuzz(trySignature, "signatures", "void suri::gpuKernel<K<(1>2)> >(K<(1>2)>, suri::detail::Config<1>, int)", rounds);
     for (std::string const& path : paths)
-        fuzz(parserOf(path), path, InputFile{path, maxReportBytes}.bytes(), rounds);
+        fuzz(parserOf(path), path, InputFile{path, tools::maxReportBytes}.bytes(), rounds);
 }
 
 } // namespace

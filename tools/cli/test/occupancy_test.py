@@ -38,15 +38,42 @@ class OccupancyTest(CommandTest):
         self.assertEqual((amd["blocksPerMultiprocessor"], amd["limitedBy"]), (7, ["scalarRegisters"]))
 
     def test_sizes_are_read_as_people_type_them(self) -> None:
-        for size in ["49152", "48K", "48k", "48KiB", " 48 KB ", "49,152", "49_152", "49152B", "48.0K", "0.046875M"]:
+        for size in [
+            "49152",
+            "48K",
+            "48k",
+            "48KiB",
+            " 48 KB ",
+            "49,152",
+            "49_152",
+            "49152B",
+            "48.0K",
+            "0.046875M",
+            "4.9152e4",
+            "2^16 - 16384",
+        ]:
             self.assertEqual(self.ask("--block", "32", "--shared", size)["sharedBytes"], 49152, size)
         for shape in ["256", "16x16", "16 X 16", "8x8x4", "16*16", "16,16", "(16, 16, 1)", "16\u00d716"]:
             self.assertEqual(self.ask("--block", shape)["threads"], 256, shape)
+        self.assertEqual([self.ask("--block", shape)["threads"] for shape in ["1,024", "2,128"]], [1024, 256])
 
     def test_a_value_that_makes_no_sense_or_two_is_refused_by_name(self) -> None:
         wrong = {
-            "--shared": ["", "-1", "48Q", "K", "1,5K", "1.000", "1e3", "4096M", "9" * 30],
-            "--block": ["", "0", "16x", "x16", "2x2x2x2", "1,024", "0x100", "1.5", "65536x65536", "-4"],
+            "--shared": [
+                "",
+                "-1",
+                "48Q",
+                "K",
+                "1,5K",
+                "1.000",
+                "1.25e1",
+                "1000,700",
+                "2^63",
+                "2^3-9",
+                "4096M",
+                "9" * 30,
+            ],
+            "--block": ["", "0", "16x", "x16", "2x2x2x2", "16 16", "016x16", "0x100", "1.5", "65536x65536", "-4"],
             "--registers": ["many", "-1", "4.5", "9" * 30],
             "--carveout": ["101", "half", "0.5"],
             "--multiprocessors": ["0"],

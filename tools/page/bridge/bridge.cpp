@@ -1,12 +1,16 @@
-// The plan layer as a WebAssembly module, so that the page has no rules of its own. src/planner.ts is the other side.
+// The plan layer and the command's rules for input, as a WebAssembly module, so that the page has no rules of its
+// own. src/planner.ts is the other side.
 //
 // Numbers cross as Index. Text comes in through `reserveText`, and goes out as JSON that is valid until the next call.
 // A throw is a trap here, so only functions that return their refusals are called.
+#include "../../common/report_rules.hpp"
+#include "../../common/typed_numbers.hpp"
+
 #include <suri/plan/best_block_size.hpp>
 #include <suri/plan/headroom.hpp>
 #include <suri/plan/target.hpp>
 #include <suri/plan/validate.hpp>
-#include <suri/support/json.hpp>
+#include <suri/profile/report_json.hpp>
 
 #include <typeinfo>
 
@@ -31,7 +35,7 @@ char const* answer(Json const& value) {
 }
 
 Json fractionJson(double fraction) {
-    return Json::decimal(static_cast<Index>(fraction * 1e9), 9);
+    return Json::decimal(static_cast<Index>(__builtin_rint(fraction * 1e9)), 9);
 }
 
 Json resourcesJson(Occupancy const& found) {
@@ -62,6 +66,13 @@ struct DescribedKernel final : KernelInfo {
     int runLength() const override { return 0; }
 };
 
+/// Which part of the launch `validate` has refused.
+char const* failedCheck(KernelInfo const& kernel, LaunchConfig const& config, Error const& problem) {
+    if (problem.kind() == ErrorKind::sharedMemory)
+        return "shared";
+    return checkThreads(kernel, config.threads) ? "threads" : "blocks";
+}
+
 } // namespace
 
 extern "C" {
@@ -83,9 +94,31 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
     return state.text.data();
 }
 
-/// The size that the text spells, or -1.
-[[clang::export_name("parseSize")]] Index parseSize() {
-    return parseBytes(state.text);
+/// The number that the text spells, or -1.
+[[clang::export_name("parseNumber")]] Index parseNumber() {
+    return tools::readNumber(state.text).value_or(-1);
+}
+
+/// The shape that the text spells, or null. Its axes are strings, since they can pass 2^53.
+[[clang::export_name("parseShape")]] char const* parseShape() {
+    std::optional<tools::TypedShape> const shape = tools::readShape(state.text);
+    if (!shape)
+        return answer({});
+    Json axes = Json::array();
+    for (Index const axis : shape->axes)
+        axes.push(join({axis}));
+    return answer(Json::object({{"axes", axes}, {"ambiguous", shape->ambiguous}}));
+}
+
+[[clang::export_name("getReportRules")]] char const* getReportRules() {
+    return tools::reportRules;
+}
+
+[[clang::export_name("getReportLimits")]] char const* getReportLimits() {
+    return answer(Json::object({{"version", reportVersion},
+                                {"bytes", Index{tools::maxReportBytes}},
+                                {"depth", tools::maxReportDepth},
+                                {"values", tools::maxReportValues}}));
 }
 
 [[clang::export_name("listTargets")]] char const* listTargets() {
@@ -125,9 +158,8 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
     limits.maxBlocksPerMultiprocessor = saturate(maxBlocksPerMultiprocessor);
 }
 
-/// The text is the device's name. A mere target has 0 multiprocessors.
+/// A mere target has 0 multiprocessors.
 [[clang::export_name("setDevice")]] void setDevice(Index multiprocessors, bool simulated, bool cooperativeLaunch) {
-    state.device.name = state.text;
     state.device.multiprocessors = saturate(multiprocessors);
     state.device.simulated = simulated;
     state.device.cooperativeLaunch = cooperativeLaunch;
@@ -140,6 +172,7 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
                                 {"maxRegistersPerThread", limits.maxRegistersPerThread},
                                 {"sharedBytesPerBlock", limits.sharedBytesPerBlock},
                                 {"maxThreadsPerMultiprocessor", limits.maxThreadsPerMultiprocessor},
+                                {"isNvidia", limits.traits.isa == Isa::nvidia},
                                 {"hasScalarRegisters", limits.hardware.scalarRegisters},
                                 {"hasOccupancy", knowsOccupancy(limits)}}));
 }
@@ -154,17 +187,23 @@ void* __cxa_allocate_exception(std::size_t) noexcept {
     state.dynamicSharedBytes = dynamicSharedBytes;
 }
 
-/// What launching the kernel that the text names would throw, or null. The axes are Suri's, slowest first.
-[[clang::export_name("getProblem")]] char const* getProblem(int rank, bool cooperative, Index blocks0, Index blocks1,
+/// Why the library would refuse the launch, or null. The axes are Suri's, slowest first.
+[[clang::export_name("getRefusal")]] char const* getRefusal(int rank, bool cooperative, Index blocks0, Index blocks1,
                                                             Index blocks2, Index threads0, Index threads1,
                                                             Index threads2) {
     DeviceProperties const& device = state.device;
     bool const knowsResidence = device.multiprocessors > 0 && knowsOccupancy(device);
     bool const checksResidence = cooperative && (knowsResidence || !device.cooperativeLaunch);
-    DescribedKernel const kernel{device, state.attributes, state.text, {.rank = rank, .cooperative = checksResidence}};
+    KernelTraits const traits{.rank = rank, .cooperative = checksResidence};
+    DescribedKernel const kernel{device, state.attributes, "", traits};
     LaunchConfig config{{blocks0, blocks1, blocks2}, {threads0, threads1, threads2}};
     Problem const problem = validate(kernel, config);
-    return answer(problem ? Json{problem->what()} : Json{});
+    if (!problem)
+        return answer({});
+    // The message starts with the names of the kernel and the device, which are empty here.
+    std::string_view const message = problem->what();
+    return answer(Json::object(
+        {{"check", failedCheck(kernel, config, *problem)}, {"reason", message.substr(message.find(": ") + 2)}}));
 }
 
 [[clang::export_name("getOccupancy")]] char const* getOccupancy(Index threads) {

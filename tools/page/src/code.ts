@@ -1,9 +1,6 @@
 // The launch as Suri, CUDA and HIP spell it.
 import { byId, html, type Child } from "./dom";
-import { rankOf, axisNames, type Launch } from "./launch";
-
-/** Past this, CUDA wants a kernel to ask for its dynamic shared memory. */
-const cudaOptInBytes = 48n * 1024n;
+import { axisNames, cudaStaticBytes, product, rankOf, type Launch } from "./launch";
 
 function suriCode(launch: Launch): string[] {
     const rank = rankOf(launch);
@@ -28,12 +25,16 @@ function suriCode(launch: Launch): string[] {
 
 function vendorCode(launch: Launch, api: "cuda" | "hip"): string[] {
     const rank = rankOf(launch);
-    const shared = launch.dynamicSharedBytes;
+    if (product(launch.blocks) === 0n) return ["// A grid of no blocks is an error here.", "// Leave the launch out."];
+    const total = launch.staticSharedBytes + launch.dynamicSharedBytes;
+    const allDynamic = api === "cuda" && launch.staticSharedBytes > cudaStaticBytes;
+    const shared = allDynamic ? total : launch.dynamicSharedBytes;
     const lines = [
+        ...(allDynamic ? ["// Too much for __shared__ variables:", "// make all of it extern __shared__."] : []),
         `dim3 const grid(${launch.blocks.slice(0, rank).join(", ")});`,
         `dim3 const block(${launch.threads.slice(0, rank).join(", ")});`,
     ];
-    if (api === "cuda" && shared > 0n && shared + launch.staticSharedBytes > cudaOptInBytes)
+    if (api === "cuda" && total > cudaStaticBytes)
         lines.push("cudaFuncSetAttribute(kernel,", "  cudaFuncAttributeMaxDynamicSharedMemorySize,", `  ${shared});`);
     if (launch.cooperative)
         lines.push(

@@ -1,19 +1,19 @@
-// Text inputs for numbers, which take them as people type them.
+// Text inputs for numbers, which take them as the command does.
 import { html } from "./dom";
-import { axisNames, perAxis, type PerAxis } from "./launch";
+import { axisNames, perAxis, type Axis, type PerAxis } from "./launch";
 import type { Planner } from "./planner";
 
-/** Text that is no number. */
+/** An input that cannot be used. It has been marked. */
 export class FieldError extends Error {}
 
-/** Writes out "1,000", "1e6" and "2^31-1". Units are left to the library. */
-function expand(text: string): string {
-    const plain = text.replace(/(?<=\d)[,_' ](?=\d{3}(?!\d))/g, "");
-    const [, base, exponent, offset] = /^(\d{1,3})\s*\^\s*(\d{1,2})\s*([+-]\s*\d{1,18})?$/.exec(plain) ?? [];
-    if (base && exponent) return String(BigInt(base) ** BigInt(exponent) + BigInt(offset?.replace(/\s/g, "") ?? 0));
-    const [, whole, decimals = "", zeros] = /^(\d{1,18})(?:\.(\d{1,18}))?e(\d{1,2})$/i.exec(plain) ?? [];
-    if (whole && Number(zeros) >= decimals.length) return whole + decimals.padEnd(Number(zeros), "0");
-    return plain;
+const numberHint = "a whole number from 0 to 2^63-1, such as 256 or 48K";
+
+export function markInput(input: Element): void {
+    input.setAttribute("aria-invalid", "true");
+}
+
+export function unmarkInputs(parent: Element): void {
+    for (const input of parent.querySelectorAll("[aria-invalid]")) input.removeAttribute("aria-invalid");
 }
 
 export class NumberField {
@@ -31,65 +31,103 @@ export class NumberField {
         });
     }
 
-    /** The number in `text`, null if it is blank, and undefined if it holds anything else. */
-    parse(text = this.input.value): bigint | null | undefined {
-        return text.trim() === "" ? null : this.planner.parseSize(expand(text.trim()));
+    get text(): string {
+        return this.input.value.trim();
     }
 
-    /** Like `parse`, but marks the input and throws a FieldError if it holds no number. */
-    read(text = this.input.value): bigint | null {
-        const value = this.parse(text);
-        if (value !== undefined) return value;
-        this.input.setAttribute("aria-invalid", "true");
-        throw new FieldError(
-            `${this.name} is “${text.trim()}”. Give a whole number from 0 to 2^63-1, such as 256 or 48K.`,
-        );
+    /** Null if it is blank. Throws a FieldError if it holds no number. */
+    read(): bigint | null {
+        const value = this.parse();
+        if (value === undefined) throw this.refusal(`Give ${numberHint}.`);
+        return value;
     }
 
-    write(value: bigint | null): void {
+    write(value: bigint | string | null): void {
         this.input.value = value === null ? "" : String(value);
+    }
+
+    mark(): void {
+        markInput(this.input);
+    }
+
+    refusal(advice: string): FieldError {
+        this.mark();
+        return new FieldError(`${this.name} is “${this.text}”. ${advice}`);
+    }
+
+    private parse(): bigint | null | undefined {
+        return this.text === "" ? null : this.planner.parseNumber(this.text);
     }
 
     private stepBy(step: bigint): void {
         const value = this.parse();
         if (value === undefined) return;
-        const next = (value ?? this.planner.parseSize(this.input.placeholder) ?? 0n) + step;
+        const next = (value ?? this.planner.parseNumber(this.input.placeholder) ?? 0n) + step;
         this.write(next < 0n ? 0n : next);
         this.input.dispatchEvent(new Event("input", { bubbles: true }));
     }
 }
 
-/** Inputs for x, y and z. The first also takes a whole shape, as "16x16". */
+interface AxesOptions {
+    name: string;
+    placeholder: string;
+    /** Whether no axis has thousands, so that "2,128" can only be a shape. */
+    isSmall?: boolean;
+}
+
+/** Inputs for x, y and z. The first also takes a whole shape, as "16x16", which is spread out once it is left. */
 export class AxesField {
     private readonly fields: PerAxis<NumberField>;
 
-    constructor(parent: HTMLElement, name: string, planner: Planner, placeholder: string) {
+    constructor(
+        parent: HTMLElement,
+        private readonly planner: Planner,
+        private readonly options: AxesOptions,
+    ) {
         this.fields = perAxis((axis) => {
-            const label = `${name} ${axisNames[axis]}`;
-            const input = html("input", { "aria-label": label, placeholder, autocomplete: "off" });
+            const label = `${options.name} ${axisNames[axis]}`;
+            const name = `${parent.id}.${axisNames[axis]}`;
+            const input = html("input", {
+                name,
+                "aria-label": label,
+                placeholder: options.placeholder,
+                autocomplete: "off",
+            });
             parent.append(html("label", { class: "axis" }, html("span", {}, axisNames[axis]), input));
             return new NumberField(input, label, planner);
         });
         this.fields[0].input.addEventListener("change", () => {
-            this.texts().forEach((text, axis) => {
-                const field = this.fields[axis];
-                if (field) field.input.value = text.trim();
-            });
+            if (this.typedAxes().length < 2) return;
+            this.write(this.read());
+            this.fields[0].input.dispatchEvent(new Event("input", { bubbles: true }));
         });
     }
 
+    /** Null for a blank axis. Throws a FieldError for the first input that cannot be read. */
     read(): PerAxis<bigint | null> {
-        const texts = this.texts();
-        return perAxis((axis) => this.fields[axis].read(texts[axis]));
+        const [x, y, z] = this.fields;
+        const typed = this.typedAxes();
+        if (typed.length > 1) return perAxis((axis) => typed[axis] ?? null);
+        if (typed.length === 1 || x.text === "") return [typed[0] ?? null, y.read(), z.read()];
+        throw x.refusal(
+            this.planner.parseShape(x.text)
+                ? "Its commas could part axes or group digits. Leave them out of a number, and put x between axes."
+                : `Give ${numberHint}, or a shape such as 16x16.`,
+        );
     }
 
     write(values: PerAxis<bigint | null>): void {
         perAxis((axis) => this.fields[axis].write(values[axis]));
     }
 
-    private texts(): PerAxis<string> {
-        const parts = this.fields[0].input.value.split(/[x×]/i);
-        const isShape = (parts.length === 2 || parts.length === 3) && parts[0] !== "0"; // "0x10" is not one.
-        return perAxis((axis) => (isShape ? (parts[axis] ?? "") : this.fields[axis].input.value));
+    /** Marks the input that holds the axis. */
+    mark(axis: Axis): void {
+        this.fields[this.typedAxes().length > 1 ? 0 : axis].mark();
+    }
+
+    /** Those in the first input; none unless it can be read in just one way. */
+    private typedAxes(): bigint[] {
+        const shape = this.planner.parseShape(this.fields[0].text);
+        return shape && (this.options.isSmall || !shape.ambiguous) ? shape.axes : [];
     }
 }

@@ -1,6 +1,7 @@
 const grouped = new Intl.NumberFormat("en-US");
 const threeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3, minimumSignificantDigits: 3 });
-const oneDecimal = new Intl.NumberFormat("en-US", { maximumFractionDigits: 1 });
+/** As the command rounds. */
+const upToThreeDigits = new Intl.NumberFormat("en-US", { maximumSignificantDigits: 3, roundingMode: "halfEven" });
 
 export function count(value: number | bigint): string {
     return grouped.format(value);
@@ -12,7 +13,7 @@ export function counted(value: number | bigint, one: string, many = `${one}s`): 
 }
 
 export function percent(fraction: number): string {
-    return fraction > 0 && fraction < 0.001 ? "<0.1%" : `${oneDecimal.format(fraction * 100)}%`;
+    return fraction > 0 && fraction < 0.0001 ? "<0.01%" : `${upToThreeDigits.format(fraction * 100)}%`;
 }
 
 /** Exact: in KiB only where that is a whole number. */

@@ -5,6 +5,10 @@ export type PerAxis<T> = readonly [x: T, y: T, z: T];
 export type Triple = PerAxis<bigint>;
 
 export const axisNames: PerAxis<string> = ["x", "y", "z"];
+export const allAxes: readonly Axis[] = [0, 1, 2];
+
+/** The most static shared memory that CUDA compiles. Past this in all, a kernel must ask for its dynamic memory. */
+export const cudaStaticBytes = 48n * 1024n;
 
 export interface Launch {
     blocks: Triple;
@@ -64,6 +68,18 @@ export function globalIndex(launch: Launch, block: Triple, thread: Triple): Trip
 
 export function hasProblem(launch: Launch): boolean {
     return launch.problem.some((size) => size !== null);
+}
+
+/** How many items of the problem have no thread, and the least grid that adds threads for them. */
+export function uncovered(launch: Launch): { items: bigint; blocks: Triple } {
+    const extent = gridThreads(launch);
+    const items = perAxis((axis) => launch.problem[axis] ?? extent[axis]);
+    return {
+        items: product(items) - product(perAxis((axis) => clamp(items[axis], 0n, extent[axis]))),
+        blocks: perAxis((axis) =>
+            items[axis] > extent[axis] ? ceilDiv(items[axis], launch.threads[axis]) : launch.blocks[axis],
+        ),
+    };
 }
 
 /** How many threads of the box of `extent` that starts at the global index `first` lie outside the problem. */

@@ -1,7 +1,8 @@
 import { byId, html } from "./dom";
 import { Planner } from "./planner";
+import { parseDocument } from "./report/document";
 import { ReportPanel } from "./report/panel";
-import { parseReport } from "./report/report";
+import { readReport } from "./report/report";
 import { readText } from "./report/text";
 import { watchTheme } from "./theme";
 import { Viewer } from "./viewer";
@@ -14,11 +15,11 @@ function showFailure(what: string, error: unknown): void {
 }
 
 /** Calls `open` with each file that is picked or dropped. */
-function acceptFiles(open: (file: File) => void): void {
+function acceptFiles(open: (file: File) => Promise<void>): void {
     const picker = byId("file", HTMLInputElement);
     byId("open").addEventListener("click", () => picker.click());
     picker.addEventListener("change", () => {
-        if (picker.files?.[0]) open(picker.files[0]);
+        if (picker.files?.[0]) void open(picker.files[0]);
         picker.value = ""; // The same file may be picked again after another run.
     });
     for (const type of ["dragover", "dragleave", "drop"] as const)
@@ -26,7 +27,7 @@ function acceptFiles(open: (file: File) => void): void {
             if (!event.dataTransfer?.types.includes("Files")) return;
             event.preventDefault();
             document.body.classList.toggle("dropping", type === "dragover");
-            if (type === "drop" && event.dataTransfer.files[0]) open(event.dataTransfer.files[0]);
+            if (type === "drop" && event.dataTransfer.files[0]) void open(event.dataTransfer.files[0]);
         });
 }
 
@@ -39,15 +40,20 @@ async function start(): Promise<void> {
     // A file that is refused leaves the page as it was.
     const open = async (name: string, text: string | Promise<string>) => {
         try {
-            new ReportPanel(parseReport(await text), planner, viewer).open();
+            new ReportPanel(readReport(parseDocument(await text, planner)), planner, viewer).open();
             byId("failure").hidden = true;
+            return true;
         } catch (error) {
             showFailure(`Cannot open ${name}`, error);
+            return false;
         }
     };
-    acceptFiles((file) => void open(file.name, readText(file)));
+    acceptFiles(async (file) => {
+        if (await open(file.name, readText(file, planner.reportLimits))) viewer.address.clear();
+    });
     const embedded = byId("suri-data").textContent;
     if (embedded !== "null") await open("the report in this page", embedded);
+    viewer.loadAddress();
 }
 
 start().catch((error: unknown) => showFailure("The viewer cannot start in this browser", error));

@@ -1,6 +1,8 @@
 // The library's plan layer, through bridge/bridge.cpp. Every limit, refusal and occupancy on the page comes from here.
 import moduleUrl from "../plan.wasm?url";
 import { product, rankOf, type Launch } from "./launch";
+import type { Rule } from "./report/rules";
+import type { ReportLimits } from "./report/text";
 
 /** What a report says of a device. Its limits count only if the library does not know the architecture. */
 export interface DeviceFigures {
@@ -29,8 +31,15 @@ export interface Limits {
     maxRegistersPerThread: number;
     sharedBytesPerBlock: number;
     maxThreadsPerMultiprocessor: number;
+    isNvidia: boolean;
     hasScalarRegisters: boolean;
     hasOccupancy: boolean;
+}
+
+export interface Refusal {
+    check: "threads" | "shared" | "blocks";
+    /** In the library's words. */
+    reason: string;
 }
 
 export interface Occupancy {
@@ -57,14 +66,17 @@ interface Bridge {
     memory: WebAssembly.Memory;
     _initialize(): void;
     reserveText(bytes: number): Pointer;
-    parseSize(): bigint;
+    parseNumber(): bigint;
+    parseShape(): Pointer;
+    getReportRules(): Pointer;
+    getReportLimits(): Pointer;
     listTargets(): Pointer;
     nameTarget(): Pointer;
     setLimits(...limits: bigint[]): void;
     setDevice(multiprocessors: bigint, simulated: boolean, cooperativeLaunch: boolean): void;
     getLimits(): Pointer;
     setKernel(registers: bigint, scalarRegisters: bigint, staticBytes: bigint, dynamicBytes: bigint): void;
-    getProblem(rank: number, cooperative: boolean, ...axes: bigint[]): Pointer;
+    getRefusal(rank: number, cooperative: boolean, ...axes: bigint[]): Pointer;
     getOccupancy(threads: bigint): Pointer;
     getAdvice(threads: bigint): Pointer;
 }
@@ -91,6 +103,9 @@ function blockThreads(launch: Launch): bigint {
 
 export class Planner {
     readonly targets: Device[];
+    readonly products: Device[];
+    readonly reportRules;
+    readonly reportLimits;
     private device: Device | null = null;
 
     private constructor(private readonly bridge: Bridge) {
@@ -98,8 +113,17 @@ export class Planner {
         this.targets = rows.map(({ name, products }) => ({
             name,
             architecture: name,
-            label: products === "" ? name : `${name} · ${products.split(", ").slice(0, 3).join(", ")}`,
+            label: products === "" ? name : `${name} · ${products}`,
         }));
+        this.products = rows.flatMap(({ name: architecture, products }) =>
+            (products.match(/[^, ][^,]*/g) ?? []).map((name) => ({
+                name,
+                architecture,
+                label: `${name} · ${architecture}`,
+            })),
+        );
+        this.reportRules = this.receive(bridge.getReportRules()) as Record<string, Rule>;
+        this.reportLimits = this.receive(bridge.getReportLimits()) as ReportLimits;
     }
 
     static async load(): Promise<Planner> {
@@ -115,11 +139,18 @@ export class Planner {
         return new Planner(bridge);
     }
 
-    /** Reads "256" or "48K"; undefined for anything else. */
-    parseSize(text: string): bigint | undefined {
+    /** Reads "256", "48K", "1e6" and so on; undefined for anything else. */
+    parseNumber(text: string): bigint | undefined {
         this.send(text);
-        const size = this.bridge.parseSize();
-        return size < 0n ? undefined : size;
+        const number = this.bridge.parseNumber();
+        return number < 0n ? undefined : number;
+    }
+
+    /** Reads one to three axes. It is `ambiguous` if its commas could also group digits. */
+    parseShape(text: string): { axes: bigint[]; ambiguous: boolean } | null {
+        this.send(text);
+        const shape = this.receive(this.bridge.parseShape()) as { axes: string[]; ambiguous: boolean } | null;
+        return shape && { ...shape, axes: shape.axes.map(BigInt) };
     }
 
     findTarget(architecture: string): Device | undefined {
@@ -133,12 +164,11 @@ export class Planner {
         return this.receive(this.bridge.getLimits()) as Limits;
     }
 
-    /** The message with which the library would refuse the launch, or null. */
-    problem(device: Device, launch: Launch, kernelName: string): string | null {
+    /** Null if the library accepts the launch. */
+    refusal(device: Device, launch: Launch): Refusal | null {
         this.setKernel(device, launch);
-        this.send(kernelName);
         const axes = [launch.blocks, launch.threads].flatMap(([x, y, z]) => [z, y, x]);
-        return this.receive(this.bridge.getProblem(rankOf(launch), launch.cooperative, ...axes)) as string | null;
+        return this.receive(this.bridge.getRefusal(rankOf(launch), launch.cooperative, ...axes)) as Refusal | null;
     }
 
     occupancy(device: Device, launch: Launch): Occupancy {
@@ -156,7 +186,6 @@ export class Planner {
         const { figures } = device;
         this.send(device.architecture);
         this.bridge.setLimits(...limitNames.map((name) => BigInt(figures?.[name] ?? 0)));
-        this.send(device.name);
         this.bridge.setDevice(
             BigInt(figures?.multiprocessors ?? 0),
             figures?.simulated ?? false,

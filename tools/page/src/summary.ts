@@ -1,17 +1,7 @@
-// The totals of a launch, and whether the library accepts it.
+// The totals of a launch.
 import { byId, html, term } from "./dom";
 import { count, counted, percent, shape } from "./format";
-import {
-    axisNames,
-    ceilDiv,
-    gridThreads,
-    hasProblem,
-    idleThreads,
-    perAxis,
-    product,
-    rankOf,
-    type Launch,
-} from "./launch";
+import { ceilDiv, gridThreads, hasProblem, idleThreads, perAxis, product, rankOf, type Launch } from "./launch";
 
 function total(name: string, value: bigint, detail: string): HTMLElement {
     return term(name, html("strong", {}, count(value)), html("small", {}, detail));
@@ -29,7 +19,7 @@ function idleTotal(launch: Launch): HTMLElement {
     const idle = idleThreads(launch, [0n, 0n, 0n], extent);
     const items = product(perAxis((axis) => ceilDiv(launch.problem[axis] ?? 1n, extent[axis])));
     const share = `${percent(Number(idle) / Number(threads))} of the grid`;
-    return total("Idle threads", idle, items > 1n ? `others loop over up to ${count(items)} items` : share);
+    return total("Idle threads", idle, items > 1n ? `a loop gives a thread up to ${count(items)} items` : share);
 }
 
 export function showTotals(launch: Launch, warpWidth: number): void {
@@ -46,18 +36,4 @@ export function showTotals(launch: Launch, warpWidth: number): void {
         total("Warps a block", ceilDiv(threads, lanes), `of ${counted(lanes, "lane")}${lastWarp}`),
         idleTotal(launch),
     );
-}
-
-/** How to read the axes in the library's messages. */
-export function axisKey(launch: Launch): string {
-    const names = axisNames.slice(0, rankOf(launch)).reverse();
-    return `Suri lists axes slowest first: ${names.map((name, axis) => `axis ${axis} is ${name}`).join(", ")}.`;
-}
-
-export function showVerdict(valid: boolean, message: string, note = ""): void {
-    const verdict = byId("verdict");
-    // A live region is read out whenever it is written.
-    if (verdict.textContent === message + note) return;
-    verdict.className = valid ? "valid" : "invalid";
-    verdict.replaceChildren(html("span", {}, message), html("small", {}, note));
 }

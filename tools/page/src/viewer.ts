@@ -1,99 +1,108 @@
+import { Address } from "./address";
 import { CodePanel } from "./code";
-import { byId } from "./dom";
 import { FieldError } from "./fields";
-import { Form } from "./form";
-import { rankOf, type Launch } from "./launch";
+import { Form, type Draft } from "./form";
 import { OccupancyPanel } from "./occupancy/panel";
 import type { Device, Planner } from "./planner";
 import { SpacePanel } from "./space/panel";
-import { axisKey, showTotals, showVerdict } from "./summary";
+import { showTotals } from "./summary";
+import { judge, showVerdict, type Verdict } from "./verdict";
 
-/** A launch to show. Without a device the target stays as it is. */
+/** A launch to show. Without a device the user has to choose one. */
 export interface Subject {
-    launch: Launch;
+    launch: Draft;
     device: Device | undefined;
     kernelName?: string;
     note?: string;
+    /** Called once the form holds anything else. */
+    onLeave?: () => void;
 }
 
-const example: Launch = {
+/** It is only a shape, so that nothing of it stays unnoticed in a launch of the user's own. */
+const example: Draft = {
     blocks: [12n, 8n, 2n],
     threads: [16n, 8n, 2n],
-    problem: [172n, 60n, 4n],
+    problem: [null, null, null],
     cooperative: false,
-    registers: 41n,
+    registers: 0n,
     scalarRegisters: 0n,
     staticSharedBytes: 0n,
-    dynamicSharedBytes: 16384n,
+    dynamicSharedBytes: 0n,
 };
 
 /** The form, and everything that follows from it. */
 export class Viewer {
+    readonly address;
     private readonly form;
     private readonly spaces;
     private readonly occupancy;
     private readonly code = new CodePanel();
-    private kernelName = "";
-    /** About the subject as it was loaded, until the first edit. */
-    private note = "";
+    /** What the form holds, until the first edit. */
+    private subject: Subject | null = null;
 
     constructor(private readonly planner: Planner) {
         this.form = new Form(planner, () => {
-            this.note = "";
+            this.leaveSubject();
+            this.address.save();
             this.update();
         });
+        this.address = new Address(this.form.element, () => this.loadAddress());
         this.spaces = new SpacePanel(planner);
         this.occupancy = new OccupancyPanel(planner);
-        this.load({ launch: example, device: planner.findTarget("sm_90") });
+        this.reset([]);
         this.spaces.select({ block: [10n, 3n, 1n] });
     }
 
-    offer(devices: Device[]): void {
-        this.form.offer(devices);
-        this.update();
+    /** Starts again from the example, with a report's devices among the targets. */
+    reset(devices: Device[]): void {
+        this.form.target.offer(devices);
+        this.load({ launch: example, device: this.planner.findTarget("sm_90") });
     }
 
-    load({ launch, device, kernelName = "the kernel", note = "" }: Subject): void {
-        this.kernelName = kernelName;
-        this.note = note;
-        if (device) this.form.device = device;
-        this.form.write(launch);
+    load(subject: Subject): void {
+        this.leaveSubject();
+        this.subject = subject;
+        this.form.target.write(subject.device);
+        this.form.write(subject.launch);
         this.spaces.select({ block: [0n, 0n, 0n], thread: [0n, 0n, 0n], isolated: false });
         this.update();
     }
 
+    /** Does nothing if the address has no launch. */
+    loadAddress(): void {
+        const texts = this.address.read();
+        if (!texts) return;
+        this.leaveSubject();
+        this.form.target.restore(texts.get("target") ?? "");
+        this.form.writeTexts(texts);
+        this.update();
+    }
+
     update(): void {
+        const verdict = this.showForm();
+        showVerdict({ ...verdict, note: [verdict.note, this.subject?.note].filter(Boolean).join(" ") });
+    }
+
+    private showForm(): Verdict {
         try {
-            this.show(this.form.device, this.form.read());
+            const { device, launch } = this.form.read();
+            const verdict = judge(this.planner, device, launch, this.subject?.kernelName);
+            verdict.places?.forEach((place) => this.form.mark(place));
+            if (verdict.level === "refused") return verdict;
+            const { warpWidth } = this.planner.limits(device);
+            showTotals(launch, warpWidth);
+            this.spaces.show(launch, warpWidth);
+            this.occupancy.show(device, launch);
+            this.code.show(launch);
+            return verdict;
         } catch (error) {
             if (!(error instanceof FieldError)) throw error;
-            byId("viewer").dataset.state = "unreadable";
-            showVerdict(false, error.message);
+            return { level: "refused", message: error.message };
         }
     }
 
-    private show(device: Device, launch: Launch): void {
-        const { planner } = this;
-        const { warpWidth, hasOccupancy } = planner.limits(device);
-        const problem = planner.problem(device, launch, this.kernelName);
-        byId("viewer").dataset.state = problem === null ? "valid" : "refused";
-        showTotals(launch, warpWidth);
-        this.occupancy.show(device, launch);
-        this.code.show(launch);
-        if (problem !== null) {
-            showVerdict(false, problem, rankOf(launch) > 1 ? axisKey(launch) : "");
-            return;
-        }
-        this.spaces.show(launch, warpWidth);
-        const { blocks, limitedBy } = planner.occupancy(device, launch);
-        if (hasOccupancy && blocks === 0)
-            showVerdict(false, `No block fits on ${device.name}: the kernel needs too many ${limitedBy}.`);
-        else showVerdict(true, `A valid launch of ${this.kernelName} on ${device.name}.`, this.caveat(device, launch));
-    }
-
-    private caveat(device: Device, launch: Launch): string {
-        if (this.note || !launch.cooperative) return this.note;
-        if (!device.figures) return "Whether the whole grid is resident depends on a device's multiprocessors.";
-        return this.planner.limits(device).hasOccupancy ? "" : "Whether the whole grid is resident is not checked.";
+    private leaveSubject(): void {
+        this.subject?.onLeave?.();
+        this.subject = null;
     }
 }

@@ -47,20 +47,18 @@ test("an invalid launch shows the library's message", async ({ viewer }) => {
     await viewer.open();
     await viewer.shape("1", "64x32");
     await expect(viewer.verdict).toContainText(
-        "cannot launch the kernel on sm_90: a block of 32 x 64 has 2048 threads, where the limit is 1024.",
+        "Cannot launch this on sm_90: a block of 64 × 32 has 2048 threads, where the limit is 1024.",
     );
-    await expect(viewer.verdict).toContainText("axis 0 is y, axis 1 is x");
 
     const refusals: [Record<string, string>, string][] = [
-        [{ "Block x": "1x1x65" }, "65 threads on axis 0, where the limit is 64"],
-        [{ "Block x": "2^62x2^62x2^62" }, "4611686018427387904 threads on axis 0"],
+        [{ "Block x": "1x1x65" }, "65 threads along z, where the limit is 64"],
+        [{ "Block x": "2^62x2^62x2^62" }, "4611686018427387904 threads along z"],
         [{ "Block x": "1024x1", Registers: "128" }, "with 128 registers each the limit is 512"],
-        [{ "Block x": "32x1", Registers: "300" }, "too many registers"],
-        [{ Registers: "32", "Dynamic shared bytes": "228K" }, "233472 bytes of dynamic shared memory"],
         [
-            { "Dynamic shared bytes": "", "Grid x": "2^31" },
-            "2147483648 blocks on axis 0, where the limit is 2147483647",
+            { "Block x": "32x1", Registers: "32", "Dynamic shared bytes": "228K" },
+            "233472 bytes of dynamic shared memory",
         ],
+        [{ "Dynamic shared bytes": "", "Grid x": "2^31" }, "2147483648 blocks along x, where the limit is 2147483647"],
         [{ "Grid x": "2^30", Target: "gfx942" }, "on gfx942: the grid has 1073741824 blocks of 32 threads"],
     ];
     for (const [values, message] of refusals) {
@@ -68,14 +66,15 @@ test("an invalid launch shows the library's message", async ({ viewer }) => {
         await expect(viewer.verdict).toContainText(message);
     }
     await viewer.fill({ "Grid x": "0" });
-    await expect(viewer.verdict).toContainText("A valid launch");
     await expect(viewer.grid).toContainText("A grid of no blocks does nothing.");
 });
 
 test("the targets and their occupancy are those of the command", async ({ viewer, page }) => {
     await viewer.open();
     const { targets } = JSON.parse(suri("targets", "--json")) as { targets: { name: string }[] };
-    await expect(page.locator("#target option")).toHaveText(targets.map(({ name }) => new RegExp(`^${name}\\b`)));
+    await expect(page.locator("#target [label$=architectures] option")).toHaveText(
+        targets.map(({ name }) => new RegExp(`^${name}\\b`)),
+    );
 
     await viewer.shape("1", "192");
     await viewer.fill({ Registers: "72", "Dynamic shared bytes": "9000" });
@@ -128,4 +127,36 @@ test("the charts mark the current point and the limiter", async ({ viewer, page 
         .nth(1)
         .hover({ position: { x: 45, y: 50 } });
     await expect(page.locator(".reading").nth(1)).toHaveText("100% at 32 registers, limited by threads");
+});
+
+test("the charts can be read by keyboard and by touch", async ({ viewer, page }) => {
+    await viewer.open();
+    await viewer.fill({ Registers: "41" });
+    const chart = page.getByRole("slider", { name: "Occupancy against registers" });
+    const reading = page.locator(".reading").nth(1);
+    const readings = { ArrowLeft: "75% at 40", ArrowRight: "62.5% at 48", End: "12.5% at 255", Escape: "62.5% at 41" };
+    for (const [key, text] of Object.entries(readings)) {
+        await chart.press(key);
+        await expect(reading).toContainText(`${text} registers`);
+        await expect(chart).toHaveAttribute("aria-valuetext", new RegExp(`^${text}`));
+    }
+
+    const box = await chart.boundingBox();
+    const touchPoints = [{ x: (box?.x ?? 0) + 45, y: (box?.y ?? 0) + 50 }];
+    const input = await page.context().newCDPSession(page);
+    await input.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints });
+    await input.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+    await viewer.drawn();
+    await expect(reading).toContainText("100% at 32 registers");
+});
+
+test("the page rounds as the command does", async ({ viewer, page }) => {
+    await viewer.open();
+    await viewer.shape("1", "32");
+    // One block fits, so these are 1, 2, 4, 20 and 28 of 64 warps.
+    for (const threads of ["32", "64", "128", "640", "896"]) {
+        await viewer.fill({ "Block x": threads, "Dynamic shared bytes": "200K" });
+        const answer = suri("occupancy", "--target", "sm_90", "--block", threads, "--shared", "200K");
+        await expect(page.locator("#occupancy-figure strong")).toHaveText(/occupancy (\S+%)/.exec(answer)?.[1] ?? "");
+    }
 });

@@ -1,19 +1,8 @@
-import { execFileSync } from "node:child_process";
-import { truncateSync, writeFileSync } from "node:fs";
+import { execFileSync, spawnSync } from "node:child_process";
+import { truncateSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { Locator, Page } from "@playwright/test";
 import { hostileName, sample } from "./sample";
-import { expect, fromEnvironment, test } from "./support";
-
-function table(page: Page, name: "Kernels" | "Launches"): Locator {
-    return page.getByRole("table", { name });
-}
-
-function save(name: string, text: string): string {
-    const path = test.info().outputPath(name);
-    writeFileSync(path, text);
-    return path;
-}
+import { expect, fromEnvironment, save, table, test } from "./support";
 
 test("the kernel table sorts, shows times, and keeps names as text", async ({ viewer, page }) => {
     await viewer.open(save("sample.json", JSON.stringify(sample)));
@@ -21,8 +10,8 @@ test("the kernel table sorts, shows times, and keeps names as text", async ({ vi
     const names = kernels.locator("td.name b");
     await expect(page.locator("#program")).toHaveText(hostileName);
     await expect(names).toHaveText(["stencil", hostileName, "host", "future", "unplaced"]);
-    await expect(kernels.locator("td.time")).toHaveText(["6.00 ms60%", "2.00 ms20%", "1.50 ms15%", "500 µs5%", ""]);
-    await expect(page.locator("#launches-note")).toContainText("the first 6 of 200");
+    await expect(kernels.locator("td.time")).toHaveText(["6.00 ms 60%", "2.00 ms 20%", "1.50 ms 15%", "500 µs 5%", ""]);
+    await expect(page.locator("#launches-note")).toContainText("only 6 of 200");
 
     await kernels.getByRole("button", { name: "Registers" }).click();
     await expect(names).toHaveText(["future", "stencil", "unplaced", hostileName, "host"]);
@@ -33,8 +22,7 @@ test("the kernel table sorts, shows times, and keeps names as text", async ({ vi
     await page.getByRole("searchbox").fill("SCRIPT");
     await expect(names).toHaveText([hostileName]);
     await names.click();
-    await viewer.fill({ "Block x": "0" });
-    await expect(viewer.verdict).toContainText(`cannot launch ${hostileName} on Big GPU`);
+    await expect(viewer.verdict).toContainText(`A valid launch of ${hostileName} on Big GPU`);
     await expect(page.locator("main img")).toHaveCount(0);
 });
 
@@ -63,11 +51,8 @@ test("a click on a launch loads it, whatever its device", async ({ viewer, page 
     await expect(viewer.block).toContainText("of 64 lanes");
     await viewer.fill({ "Block x": "513" });
     await expect(viewer.verdict).toContainText(
-        "on Future GPU: a block has 513 threads on axis 0, where the limit is 512",
+        "on Future GPU: a block has 513 threads along x, where the limit is 512",
     );
-
-    await table(page, "Kernels").getByRole("button", { name: "unplaced" }).click();
-    await expect(viewer.verdict).toContainText("Suri has no limits for sm_999");
 });
 
 test("devices of one name are told apart, and each has its own cooperative launch", async ({ viewer, page }) => {
@@ -82,7 +67,7 @@ test("devices of one name are told apart, and each has its own cooperative launc
     await page.getByLabel("Cooperative").check();
     await viewer.shape("1", "32");
     await viewer.fill({ Target: labels[0] });
-    await expect(viewer.verdict).toHaveText("A valid launch of stencil on Big GPU.");
+    await expect(viewer.verdict).toHaveText("A valid launch on Big GPU.");
     await viewer.fill({ Target: labels[1] });
     await expect(viewer.verdict).toContainText("Whether the whole grid is resident is not checked.");
     await viewer.fill({ Target: labels[2] });
@@ -99,13 +84,34 @@ test("the report of a program opens", async ({ viewer, page }) => {
     await expect(table(page, "Launches").locator("[aria-current]")).toContainText("100%");
 });
 
+test("a run that broke off says so", async ({ viewer, page }) => {
+    const report = test.info().outputPath("run.json");
+    // With no room for a file's second block, the program cannot replace what it wrote at its start.
+    const env = { ...process.env, SURI_DEVICE: "cpu", SURI_REPORT: report };
+    spawnSync("sh", ["-c", 'ulimit -c 0; ulimit -f 1; exec "$0"', fromEnvironment("SURI_PROGRAM")], { env });
+    await viewer.open(report);
+    await expect(page.locator("#warnings")).toContainText("The report is incomplete");
+});
+
+test("a binary's warnings are shown, and what is unknown of its kernel gives no figures", async ({ viewer, page }) => {
+    const folder = fromEnvironment("SURI_COMMAND_TESTS");
+    const script = "import containers, sys; sys.stdout.buffer.write(containers.cubin(90, linked=False))";
+    await viewer.open(save("unlinked.cubin", execFileSync("python3", ["-B", "-c", script], { cwd: folder })));
+    await expect(page.locator("#warnings")).toContainText("3 kernels in unlinked.cubin is not linked yet");
+    await expect(viewer.verdict).toContainText("The file does not have this kernel's static shared bytes.");
+    await viewer.fill({ "Block x": "64" });
+    await expect(page.locator("#occupancy-figure")).toBeHidden();
+    await viewer.fill({ "Static shared bytes": "32K" });
+    await expect(page.locator("#occupancy-figure")).toHaveText("18.8% limited by shared memory");
+});
+
 test("a report from an H200 opens, and the page's occupancy is the driver's", async ({ viewer, page }) => {
     await viewer.open(fileURLToPath(new URL("fixtures/h200.json", import.meta.url)));
     await expect(viewer.verdict).toHaveText("A valid launch of conjugateGradientHeld4 on NVIDIA H200.");
     await expect(page.getByLabel("Cooperative")).toBeChecked();
 
     const rows = table(page, "Kernels").locator("tbody tr");
-    await expect(rows.first().locator(".number")).toHaveText(["254", "640", "8", "0", "256", "4", "2", "1", "1"]);
+    await expect(rows.first().locator(".number")).toHaveText(["1", "254", "640", "8", "0", "256", "4", "2", "1"]);
     await rows.filter({ hasText: "Streamed" }).click();
     for (const [threads, blocks] of Object.entries({ 64: 8, 128: 4, 256: 2 })) {
         await viewer.fill({ "Block x": threads });
@@ -122,8 +128,12 @@ test("a file opens when it is picked or dropped, as people save it", async ({ vi
         await expect(page.locator("#program")).toHaveText(encoding);
     }
 
-    const kernels = Array.from({ length: 5000 }, (_, at) => ({ name: `k${at}`, architecture: "gfx90a", registers: 8 }));
-    const library = JSON.stringify({ format: "suri-report", version: 1, program: "library.so", kernels });
+    const kernels = Array.from({ length: 5000 }, (_, at) => ({
+        ...sample.kernels[4],
+        name: `k${at}`,
+        architecture: "gfx90a",
+    }));
+    const library = JSON.stringify({ ...sample, program: "library.so", devices: [], kernels, traceEvents: [] });
     const dataTransfer = await page.evaluateHandle((text) => {
         const transfer = new DataTransfer();
         transfer.items.add(new File([text], "library.json"));
@@ -148,15 +158,12 @@ test("a bad file gets a clear message, and the open report stays", async ({ view
         ['{"traceEvents":[]}', "it is not a Suri report"],
         ["\x7fELF\x02\x01", "it is a compiled file"],
         [
-            JSON.stringify({ ...sample, version: 2, kernels: 0 }),
-            "it has format version 2, and this page reads version 1",
+            JSON.stringify({ ...sample, version: 3, kernels: 0 }),
+            "it has format version 3, and this page reads up to version 2",
         ],
         [nested(33), "it nests deeper than the limit of 32 levels"],
-        [
-            JSON.stringify({ ...sample, kernels: [{ registers: "many" }] }),
-            "it is damaged: kernels[0].registers should be",
-        ],
-        [JSON.stringify({ ...sample, kernels: [] }), "it is damaged: traceEvents[1].args.kernel should be"],
+        [`{"a":[${"0,".repeat(3e6)}0]}`, "it has more values than the limit of 3,000,000"],
+        [JSON.stringify({ ...sample, kernels: [] }), "it is not a valid report: .traceEvents[1].args.kernel must be"],
     ];
     for (const [at, [content, message]] of files.entries()) {
         await page.locator("#file").setInputFiles(save(`${at}.json`, content));

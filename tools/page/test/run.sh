@@ -17,7 +17,8 @@ if [[ -z ${SURI_COMMAND:-} || -z ${SURI_PROGRAM:-} ]]; then
     echo "skipped: this build lacks the suri command or the saxpy example"
     exit 77
 fi
-export SURI_CHROMIUM
+SURI_COMMAND_TESTS=$(dirname "$0")/../../cli/test
+export SURI_CHROMIUM SURI_COMMAND_TESTS
 
 # Node looks for packages above a file's own folder.
 rm -rf browser-test

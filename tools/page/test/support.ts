@@ -1,4 +1,5 @@
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
 import { expect, test as base, type Locator, type Page } from "@playwright/test";
 
@@ -12,6 +13,23 @@ export function fromEnvironment(name: string): string {
 
 export function suri(...args: string[]): string {
     return execFileSync(fromEnvironment("SURI_COMMAND"), args, { encoding: "utf8" });
+}
+
+/** For a command that may fail. */
+export function tryCommand(...args: string[]): { status: number | null; output: string; errors: string } {
+    const { status, stdout, stderr } = spawnSync(fromEnvironment("SURI_COMMAND"), args, { encoding: "utf8" });
+    return { status, output: stdout, errors: stderr };
+}
+
+/** Gives the path of the new file. */
+export function save(name: string, content: string | Buffer): string {
+    const path = base.info().outputPath(name);
+    writeFileSync(path, content);
+    return path;
+}
+
+export function table(page: Page, name: "Kernels" | "Launches"): Locator {
+    return page.getByRole("table", { name });
 }
 
 /** The page, as a user sees it. */
@@ -46,9 +64,15 @@ export class Driver {
     }
 
     /** Each is x, y and z, as "16x8". */
-    async shape(grid: string, block: string, problem = "x"): Promise<void> {
+    async shape(grid: string, block: string, problem = ""): Promise<void> {
         const whole = (axes: string) => (axes.includes("x") ? axes : `${axes}x1`);
-        await this.fill({ "Grid x": whole(grid), "Block x": whole(block), "Problem size x": problem });
+        await this.fill({ "Grid x": whole(grid), "Block x": whole(block) });
+        await this.fill({ "Problem size y": "", "Problem size z": "", "Problem size x": problem });
+    }
+
+    /** The texts of x, y and z. */
+    axes(name: string): Promise<string[]> {
+        return Promise.all(["x", "y", "z"].map((axis) => this.field(`${name} ${axis}`).inputValue()));
     }
 
     total(name: string): Locator {
@@ -117,7 +141,10 @@ function watchForFaults(page: Page): string[] {
     page.on("pageerror", (error) => faults.push(error.message));
     page.on("dialog", (dialog) => faults.push(`dialog: ${dialog.message()}`));
     page.on("console", (message) => message.type() === "error" && faults.push(message.text()));
-    page.on("request", (request) => /^data:|^file:.*\/page\.html$/.test(request.url()) || faults.push(request.url()));
+    page.on(
+        "request",
+        (request) => /^data:|^file:.*\/page\.html(#|$)/.test(request.url()) || faults.push(request.url()),
+    );
     return faults;
 }
 

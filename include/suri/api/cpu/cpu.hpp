@@ -56,6 +56,8 @@ struct Cpu {
     static Result endCapture(Stream stream, Graph& graph);
     static Result launchGraph(Graph graph, Stream stream);
     static Result destroyGraph(Graph graph);
+    static Result addMark(Stream stream, Event event, void*& mark);
+    static Result setMark(Graph, void* mark, Event event);
     static Result load(void const* entry, std::string_view kernelName, DeviceProperties const& device,
                        Function& function, KernelAttributes& attributes);
     static Result allowDynamicShared(Function const&, Index);
@@ -71,7 +73,7 @@ struct Cpu {
     }
 };
 
-static_assert(detail::Api<Cpu>);
+static_assert(detail::Api<Cpu> && detail::MarksGraphs<Cpu>);
 
 #if !defined(SURI_DETAIL_HEADER_ONLY)
 extern template detail::ApiTable const& detail::apiTable<Cpu>();

@@ -147,6 +147,16 @@ SURI_DETAIL_RUNTIME Cpu::Result Cpu::destroyGraph(Graph graph) {
     return {};
 }
 
+SURI_DETAIL_RUNTIME Cpu::Result Cpu::addMark(Stream stream, Event event, void*& mark) {
+    mark = &stream->addMark(*event);
+    return {};
+}
+
+SURI_DETAIL_RUNTIME Cpu::Result Cpu::setMark(Graph, void* mark, Event event) {
+    static_cast<detail::RecordedCommand*>(mark)->mark = &event->time;
+    return {};
+}
+
 SURI_DETAIL_RUNTIME Cpu::Result Cpu::load(void const* entry, std::string_view kernelName,
                                           DeviceProperties const& device, Function& function,
                                           KernelAttributes& attributes) {

@@ -5,6 +5,7 @@
 #include <suri/api/cpu/cpu_kernel.hpp>
 #include <suri/support/mutex.hpp>
 
+#include <ctime>
 #include <list>
 #include <vector>
 
@@ -42,6 +43,7 @@ public:
     }
 
     CpuCommand command;
+    timespec* mark = nullptr; ///< If set, a replay only notes the time there.
 
 private:
     RecordedCommand() = default;

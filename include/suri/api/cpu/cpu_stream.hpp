@@ -82,6 +82,13 @@ public:
 
     void beginCapture() { capturing_ = true; }
 
+    RecordedCommand& addMark(CpuEvent& event) {
+        std::lock_guard const lock{mutex_};
+        RecordedCommand& added = recorded_.emplace_back(CpuCommand{});
+        added.mark = &event.time;
+        return added;
+    }
+
     CpuGraph* endCapture() {
         auto* const graph = new CpuGraph;
         graph->commands.swap(recorded_);
@@ -95,9 +102,12 @@ public:
         std::lock_guard const alone{graph.replaying};
         if (apart_)
             thread_->acquire(&graph);
-        for (RecordedCommand const& recorded : graph.commands)
-            if (Problem problem = run(recorded.command))
+        for (RecordedCommand const& recorded : graph.commands) {
+            if (recorded.mark != nullptr)
+                clock_gettime(CLOCK_MONOTONIC, recorded.mark);
+            else if (Problem problem = run(recorded.command))
                 return problem;
+        }
         if (apart_)
             thread_->release(&graph);
         return {};

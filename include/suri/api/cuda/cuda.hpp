@@ -15,11 +15,17 @@ struct Cuda {
     static constexpr bool hasDefaultStream = true;
     static constexpr bool ordersReplays = true;
 
+    /// The nodes of `recorded` stand for those of `runnable`, and last only as long as it does.
+    struct Graphs {
+        cudaGraph_t recorded = nullptr;
+        cudaGraphExec_t runnable = nullptr;
+    };
+
     using Result = cudaError_t;
     using Context = CUctx_st*;
     using Stream = cudaStream_t;
     using Event = cudaEvent_t;
-    using Graph = cudaGraphExec_t;
+    using Graph = Graphs*;
     using Pool = cudaMemPool_t;
 
     struct Function {
@@ -153,17 +159,44 @@ struct Cuda {
     static Result beginCapture(Stream stream) { return cudaStreamBeginCapture(stream, cudaStreamCaptureModeRelaxed); }
 
     static Result endCapture(Stream stream, Graph& graph) {
-        cudaGraph_t recorded = nullptr;
-        Result status = cudaStreamEndCapture(stream, &recorded);
+        Graphs made;
+        Result status = cudaStreamEndCapture(stream, &made.recorded);
         if (failed(status))
             return status;
-        status = cudaGraphInstantiateWithFlags(&graph, recorded, 0);
-        static_cast<void>(cudaGraphDestroy(recorded));
+        status = cudaGraphInstantiateWithFlags(&made.runnable, made.recorded, 0);
+        if (failed(status))
+            static_cast<void>(cudaGraphDestroy(made.recorded));
+        else
+            graph = new Graphs{made};
         return status;
     }
 
-    static Result launchGraph(Graph graph, Stream stream) { return cudaGraphLaunch(graph, stream); }
-    static Result destroyGraph(Graph graph) { return cudaGraphExecDestroy(graph); }
+    static Result launchGraph(Graph graph, Stream stream) { return cudaGraphLaunch(graph->runnable, stream); }
+
+    static Result destroyGraph(Graph graph) {
+        Result const status = cudaGraphExecDestroy(graph->runnable);
+        static_cast<void>(cudaGraphDestroy(graph->recorded));
+        delete graph;
+        return status;
+    }
+
+    /// The new node is then the only one that the capture's next work depends on.
+    static Result addMark(Stream stream, Event event, void*& mark) {
+        cudaStreamCaptureStatus state = cudaStreamCaptureStatusNone;
+        cudaGraphNode_t const* nodes = nullptr;
+        size_t count = 0;
+        Result status = cudaEventRecordWithFlags(event, stream, cudaEventRecordExternal);
+        if (!failed(status))
+            status = driver().captureInfo(stream, &state, nullptr, nullptr, &nodes, &count);
+        if (failed(status) || count != 1)
+            return failed(status) ? status : cudaErrorStreamCaptureInvalidated;
+        mark = nodes[0];
+        return status;
+    }
+
+    static Result setMark(Graph graph, void* mark, Event event) {
+        return cudaGraphExecEventRecordNodeSetEvent(graph->runnable, static_cast<cudaGraphNode_t>(mark), event);
+    }
 
     static bool canCapture(Stream stream) { return !detail::isLegacyStream(stream); }
 
@@ -298,7 +331,7 @@ private:
     }
 };
 
-static_assert(detail::Api<Cuda> && detail::SharingStreams<Cuda>);
+static_assert(detail::Api<Cuda> && detail::SharingStreams<Cuda> && detail::MarksGraphs<Cuda>);
 
 #if !defined(SURI_DETAIL_HEADER_ONLY) && (defined(SURI_DETAIL_RUNTIME_HAS_CUDA) || !defined(SURI_DETAIL_HOST_PASS))
 extern template detail::ApiTable const& detail::apiTable<Cuda>();

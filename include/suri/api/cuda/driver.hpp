@@ -45,8 +45,8 @@ struct CudaDriver {
     Result (*occupancy)(int*, cudaFunction_t, int, size_t) = nullptr;
     Result (*clusterBlocks)(int*, cudaFunction_t, LaunchConfig const*) = nullptr;
     Result (*launch)(LaunchConfig const*, cudaFunction_t, void**, void**) = nullptr;
-    Result (*captureInfo)(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*, cudaGraph_t*, void*,
-                          void*) = nullptr;
+    Result (*captureInfo)(cudaStream_t, cudaStreamCaptureStatus*, unsigned long long*, cudaGraph_t*,
+                          cudaGraphNode_t const**, size_t*) = nullptr;
     Result (*swapCaptureMode)(int*) = nullptr;
     Result (*loadModule)(void**, void const*) = nullptr;
     Result (*unloadModule)(void*) = nullptr;

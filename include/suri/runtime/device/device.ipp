@@ -1,5 +1,6 @@
 #pragma once
 
+#include <suri/profile/report.hpp>
 #include <suri/runtime/device/device.hpp>
 #include <suri/runtime/device/device_list.hpp>
 #include <suri/support/environment.hpp>
@@ -10,6 +11,7 @@ namespace suri::detail {
 class Candidates {
 public:
     [[gnu::cold]] explicit Candidates(ApiChoice const& choice) {
+        Report::get(); // A run that finds no device must not leave the last run's report either.
         for (auto* const linked : {linkedCuda, linkedHip})
             if (choice.withLinkedGpus && linked != nullptr)
                 add(linked());
@@ -110,6 +112,7 @@ SURI_DETAIL_RUNTIME int defaultSimulatedMultiprocessors() {
 
 [[gnu::cold]] SURI_DETAIL_RUNTIME DeviceState& simulatedDevice(ApiTable const& api, std::string_view name,
                                                                int multiprocessors) {
+    Report::get();
     if (multiprocessors < 1 || multiprocessors > mostSimulatedMultiprocessors)
         refuse(ErrorKind::invalidArgument, {"a simulated device has 1 to ", mostSimulatedMultiprocessors,
                                             " multiprocessors, not ", multiprocessors, "."});

@@ -4,6 +4,7 @@
 #include <suri/kernel/kernel_traits.hpp>
 #include <suri/kernel/signature.hpp>
 #include <suri/runtime/device/device.hpp>
+#include <suri/runtime/launch/first_call.hpp>
 
 namespace suri::detail {
 
@@ -17,6 +18,7 @@ struct CompiledKernel {
     std::string_view (*parameterList)();
     KernelTraits traits;
     KernelUsage const* usage;
+    FirstCall* firstCall;
     LoadedKernel* loaded = nullptr; ///< The first of a list, with one for each device that it has met. It is atomic.
 };
 
@@ -53,9 +55,13 @@ struct Compiled {
         return result;
     }
 
-    static inline CompiledKernel kernel{TApi::name,     Entry::address,
-                                        nameOf<Kernel>, typeName<ParameterList<Params...>>,
-                                        traits(),       &usageOf<typename Entry::Thread>};
+    static inline CompiledKernel kernel{TApi::name,
+                                        Entry::address,
+                                        nameOf<Kernel>,
+                                        typeName<ParameterList<Params...>>,
+                                        traits(),
+                                        &usageOf<typename Entry::Thread>,
+                                        firstCallOf<Kernel, Params...>};
     static inline Registration const registration{kernel};
 
     /// Only `over` needs the kernel's usage, which takes nvcc some time.

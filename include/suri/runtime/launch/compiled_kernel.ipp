@@ -15,7 +15,15 @@ namespace suri::detail {
 [[gnu::cold]] inline KernelLabel labelOf(CompiledKernel const& kernel, std::string_view module) {
     std::string_view const list = kernel.parameterList();
     auto const first = list.find('<') + 1;
-    return {module, kernel.name(), list.substr(first, list.find_last_not_of(' ', list.size() - 2) + 1 - first)};
+    return {module, kernel.name(), list.substr(first, list.find_last_not_of(' ', list.size() - 2) + 1 - first),
+            &kernel};
+}
+
+[[gnu::cold]] SURI_DETAIL_RUNTIME void FirstCall::set(char const* file, int line) {
+    std::string_view const path = file;
+    char* const text = strdup(join({path.substr(path.rfind('/') + 1), ":", line}).c_str());
+    if (char const* none = nullptr; !std::atomic_ref{place}.compare_exchange_strong(none, text))
+        std::free(text);
 }
 
 inline LoadedKernel* findLoaded(CompiledKernel& kernel, DeviceState const& device) {

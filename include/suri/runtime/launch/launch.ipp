@@ -1,7 +1,7 @@
 // The one launch path of every API: prepare, validate, submit.
 #pragma once
 
-#include <suri/runtime/launch/prepared_launch.hpp>
+#include <suri/runtime/launch/observed_launch.hpp>
 #include <suri/runtime/queue/queue_call.hpp>
 #include <suri/runtime/queue/queue_calls.hpp>
 
@@ -35,50 +35,6 @@ inline void retainResources(QueueState& queue, PreparedLaunch& launch, KernelArg
         else if (info.address != nullptr)
             useMemoryIn(queue, static_cast<void const*>(&info.address), wordBytes);
     }
-}
-
-inline Problem submit(QueueState& queue, PreparedLaunch& launch, LaunchPlan const& plan) {
-    return queue.device.api.launch(launch.function(plan), queue.stream->native, plan.config, launch.parameters(plan),
-                                   launch.cooperative);
-}
-
-/// A launch in the report's timeline. `index` is its kernel's.
-[[gnu::cold]] inline Json timelineEvent(PreparedLaunch const& kernel, LaunchConfig const& config, int index) {
-    Occupancy const fit =
-        occupancy(kernel.device, kernel.attributes, config.threads.product(), config.dynamicSharedBytes);
-    bool const known = kernel.attributes.registers > 0 || kernel.device.simulated;
-    Json const arguments =
-        Json::object({{"kernel", index},
-                      {"blocks", Json::axes(config.blocks, kernel.rank)},
-                      {"threads", Json::axes(config.threads, kernel.rank)},
-                      {"dynamicSharedBytes", config.dynamicSharedBytes},
-                      {"blocksPerMultiprocessor", known ? Json{fit.blocksPerMultiprocessor} : Json{}},
-                      {"occupancy", known ? Json::decimal(static_cast<Index>(fit.fraction * 1e6), 6) : Json{}},
-                      {"cooperative", kernel.cooperative},
-                      {"tuned", kernel.division.tuning == TuningStage::settled}});
-    return Json::object({{"cat", "kernel"}, {"name", kernel.name}, {"args", arguments}});
-}
-
-/// `submit`, where the profilers and the report see it.
-[[gnu::cold, gnu::noinline]] inline Problem submitObserved(QueueState& queue, PreparedLaunch& launch,
-                                                           LaunchPlan const& plan) {
-    Marker const marker{launch.name};
-    if (!queue.timer)
-        return submit(queue, launch, plan);
-    DeviceScope const scope{queue.device};
-    LaunchTimer& timer = *queue.timer;
-    LoadedKernel& kernel = launch.kernel;
-    if (kernel.stats == nullptr)
-        kernel.stats =
-            &timer.report.kernels.statsOf(rowOf(kernel.label, kernel.device, &kernel), timer.deviceInReport());
-    KernelStats& stats = *kernel.stats;
-    std::optional<Json> event;
-    if (timer.report.timeline.admitsLaunch())
-        event = timelineEvent(launch, plan.config, stats.index);
-    auto timing = timer.start(stats, std::move(event));
-    Problem result = submit(queue, launch, plan);
-    timer.stop(timing, result);
-    return result;
 }
 
 inline void launchDivision(QueueRef handle, LoadedKernel& kernel, Division const& division,

@@ -5,19 +5,14 @@
 #include <suri/plan/occupancy.hpp>
 #include <suri/profile/kernel_row.hpp>
 #include <suri/runtime/launch/apart_launch.hpp>
+#include <suri/runtime/launch/kernel_label.hpp>
 #include <suri/runtime/launch/occupancy_cache.hpp>
 #include <suri/runtime/launch/tuner.hpp>
 #include <suri/runtime/queue/stream_uses.hpp>
 
 namespace suri::detail {
 
-struct KernelStats;
-
-struct KernelLabel {
-    std::string_view module; ///< The executable, the shared library or the run-time program.
-    std::string_view name;
-    std::string_view parameters;
-};
+class KernelStats;
 
 /// What loading a kernel gives.
 struct KernelFunction {
@@ -135,7 +130,7 @@ private:
 [[gnu::cold]] inline KernelRow rowOf(KernelLabel const& label, DeviceState& device, LoadedKernel* loaded) {
     KernelRow row;
     row.module = label.module;
-    row.name = label.name;
+    row.name = rowNameOf(label);
     row.parameters = label.parameters;
     row.architecture = device.properties.architecture;
     CleanUpScope const scope{device};

@@ -80,13 +80,11 @@ SURI_DETAIL_RUNTIME Ref<GraphState> Capture::end() {
 }
 
 [[gnu::cold]] inline Problem replayTimed(QueueState& queue, GraphState const& graph) {
-    Report& report = queue.timer->report;
-    std::optional<Json> event;
-    if (report.timeline.admitsLaunch())
-        event = Json::object({{"cat", "graph"}, {"name", "graph"}});
-    auto timing = queue.timer->start(report.kernels.graphs, std::move(event));
+    GraphTimer* const kernels = graph.recording->timer.get();
+    auto const turn = kernels != nullptr ? std::unique_lock{kernels->turn} : std::unique_lock<LongMutex>{};
+    auto const order = queue.timer->start({.stats = &queue.timer->report.kernels.graphs}, kernels, graph.native);
     Problem result = queue.device.api.launchGraph(graph.native, queue.stream->native);
-    queue.timer->stop(timing, result);
+    queue.timer->stop(result);
     return result;
 }
 

@@ -103,8 +103,10 @@ public:
     }
 
     /// Calls `function(index)` once for each index of an extent or a Box: an Index for numbers, a Vec for Vecs.
+    /// A report names a lambda after the file and line of `caller`.
     template <detail::IndexSpace TExtent, class Function, class = detail::LaunchApis<TApi, Function>>
-    void forEach(TExtent const& extent, Function const& function) const {
+    void forEach(TExtent const& extent, Function const& function, detail::SourceLine caller = {}) const {
+        detail::FirstCallWith<Function>::call.note(caller);
         auto const division = suri::over(extent);
         if constexpr (decltype(division)::rank == 1)
             detail::requireIndicesFit<Function>(detail::originOf(extent), division.extent);

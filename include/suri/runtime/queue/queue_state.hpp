@@ -34,6 +34,7 @@ public:
     [[gnu::cold]] static Ref<QueueState> makeRecorder(DeviceState& device, Handle const* captured) {
         Ref<QueueState> recorder = open(device, captured);
         recorder->recording = Ref{new Recording};
+        recorder->observed = Report::ifStarted() != nullptr;
         return recorder;
     }
 
@@ -45,7 +46,7 @@ public:
     ScratchMemory scratch;
     ActiveCaptures captures;
     std::optional<LaunchTimer> timer; ///< Under SURI_REPORT.
-    bool observed = false;            ///< By the report or a profiler. A recorder is not.
+    bool observed = false;            ///< By the report or a profiler; a recorder only by the report.
     bool const logs = environmentFlag("SURI_LOG");
 
     /// Where this thread's work goes: here, or to a recorder. The device must be current.

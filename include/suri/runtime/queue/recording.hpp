@@ -2,6 +2,7 @@
 #pragma once
 
 #include <suri/runtime/memory/allocation.hpp>
+#include <suri/runtime/queue/graph_timer.hpp>
 
 namespace suri::detail {
 
@@ -19,6 +20,7 @@ public:
     }
 
     bool hasHostFunctions = false;
+    Ref<GraphTimer> timer; ///< Under SURI_REPORT, if it has kernels.
 
     /// To be called before each replay, with the device current.
     void useIn(Stream& stream) {

@@ -11,9 +11,10 @@ const margin = { left: 38, right: 12, top: 10.5, bottom: 21.5 };
 export class Chart {
     private readonly heading = html("h3");
     private readonly reading = html("p", { class: "reading" });
-    private readonly plot = svg("svg", { height, role: "img" });
+    private readonly plot = svg("svg", { height, role: "slider", tabindex: 0, "aria-valuemin": 0 });
     private readonly probe = svg("g", { class: "probe" });
     private curve: Curve | null = null;
+    private probed: Point | undefined;
     private width = 0;
 
     constructor(parent: HTMLElement) {
@@ -22,10 +23,16 @@ export class Chart {
             this.width = this.plot.clientWidth;
             this.draw();
         }).observe(this.plot);
-        this.plot.addEventListener("pointermove", (event) =>
-            this.read(event.clientX - this.plot.getBoundingClientRect().left),
-        );
-        this.plot.addEventListener("pointerleave", () => this.read(null));
+        for (const type of ["pointerdown", "pointermove"] as const)
+            this.plot.addEventListener(type, (event) =>
+                this.read(this.pointAt(event.clientX - this.plot.getBoundingClientRect().left)),
+            );
+        // A finger leaves as it lifts, and has hidden the chart until then.
+        this.plot.addEventListener("pointerleave", (event) => {
+            if (event.pointerType === "mouse") this.read();
+        });
+        this.plot.addEventListener("blur", () => this.read());
+        this.plot.addEventListener("keydown", (event) => this.step(event));
     }
 
     show(curve: Curve): void {
@@ -46,11 +53,9 @@ export class Chart {
     private draw(): void {
         const { curve } = this;
         if (!curve) return;
-        this.read(null);
-        this.plot.setAttribute(
-            "aria-label",
-            `Occupancy against ${curve.title.toLowerCase()}. ${this.reading.textContent}`,
-        );
+        this.read();
+        this.plot.setAttribute("aria-label", `Occupancy against ${curve.title.toLowerCase()}`);
+        this.plot.setAttribute("aria-valuemax", String(curve.most));
         this.plot.replaceChildren();
         if (curve.points.length === 0 || this.width === 0) return;
         this.plot.append(...this.axes(curve), ...this.steps(curve), this.probe);
@@ -105,14 +110,32 @@ export class Chart {
         return svg("g", { "data-resource": occupancy.limitedBy }, stem, svg("circle", { cx, cy, r: 5 }));
     }
 
-    /** Spells out the end of the step under the pointer, or else the current point. */
-    private read(pixel: number | null): void {
+    /** The end of the step at that place. */
+    private pointAt(pixel: number): Point | undefined {
+        const { points = [], most = 0 } = this.curve ?? {};
+        return points.find(({ value }) => this.x(value) >= clamp(pixel, 0, this.x(most)));
+    }
+
+    private step(event: KeyboardEvent): void {
+        const points = this.curve?.points ?? [];
+        const from = (this.probed ?? this.curve?.current)?.value ?? 0;
+        const targets: Record<string, Point | undefined> = {
+            ArrowLeft: points.findLast(({ value }) => value < from) ?? points[0],
+            ArrowRight: points.find(({ value }) => value > from) ?? points.at(-1),
+            Home: points[0],
+            End: points.at(-1),
+            Escape: undefined,
+        };
+        if (!(event.key in targets)) return;
+        event.preventDefault();
+        this.read(targets[event.key]);
+    }
+
+    /** Spells out a point, or else the current one. */
+    private read(probed?: Point): void {
         const { curve } = this;
         if (!curve) return;
-        const probed =
-            pixel === null
-                ? undefined
-                : curve.points.find(({ value }) => this.x(value) >= clamp(pixel, 0, this.x(curve.most)));
+        this.probed = probed;
         const point = probed ?? curve.current;
         this.probe.replaceChildren(...(probed ? [this.marker(probed)] : []));
         if (curve.points.length === 0) this.reading.replaceChildren("This device's limit is unknown.");
@@ -126,5 +149,7 @@ export class Chart {
                 limiter,
             );
         }
+        this.plot.setAttribute("aria-valuenow", String(point?.value ?? 0));
+        this.plot.setAttribute("aria-valuetext", this.reading.textContent);
     }
 }

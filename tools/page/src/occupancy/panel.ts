@@ -30,7 +30,6 @@ function limiters({ limits }: Occupancy): Child[] {
 }
 
 function residents({ blocks, warps, allocatedRegisters, allocatedSharedBytes }: Occupancy, mostWarps: number): string {
-    if (blocks === 0) return "No such block fits on a multiprocessor.";
     const registers = allocatedRegisters > 0 ? `${count(allocatedRegisters)} registers and ` : "";
     const shared = allocatedSharedBytes > 0 ? `${bytes(allocatedSharedBytes)} of` : "no";
     return (
@@ -43,7 +42,7 @@ function adviceLines(occupancy: Occupancy, advice: Advice): string[] {
     const lines = [`${capitalized(advice.saving)}.`];
     if (advice.bestFraction > occupancy.fraction)
         lines.push(`A block of ${counted(advice.bestThreads, "thread")} gives ${percent(advice.bestFraction)}.`);
-    else if (occupancy.blocks > 0) lines.push("No other block size does better.");
+    else lines.push("No other block size does better.");
     const spare = [
         ...(advice.spareRegisters > 0 ? [counted(advice.spareRegisters, "more register")] : []),
         ...(advice.spareSharedBytes > 0 ? [counted(advice.spareSharedBytes, "more shared byte")] : []),
@@ -72,10 +71,9 @@ export class OccupancyPanel {
             html("strong", {}, percent(occupancy.fraction)),
             html("span", {}, " limited by ", ...limiters(occupancy)),
         );
-        byId("occupancy-counts").textContent = residents(
-            occupancy,
-            Math.floor(maxThreadsPerMultiprocessor / warpWidth),
-        );
+        const mostWarps = Math.floor(maxThreadsPerMultiprocessor / warpWidth);
+        const caveat = launch.registers > 0n ? "" : " The kernel's registers are unknown, and may allow fewer.";
+        byId("occupancy-counts").textContent = residents(occupancy, mostWarps) + caveat;
         byId("limits").replaceChildren(...limitRows(occupancy));
         byId("advice").replaceChildren(
             ...adviceLines(occupancy, planner.advice(device, launch)).map((line) => html("li", {}, line)),

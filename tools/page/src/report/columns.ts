@@ -1,7 +1,8 @@
 import { bar, html, type Child } from "../dom";
 import { count, duration, percent, shape } from "../format";
 import { product, rankOf } from "../launch";
-import { tabledBlockSizes, type Kernel, type LaunchGroup } from "./report";
+import { abbreviator } from "./abbreviate";
+import { cut, tabledBlockSizes, type Kernel, type LaunchGroup, type Report, type Totals } from "./report";
 import type { Column } from "./table";
 
 function unknown(): Child {
@@ -21,28 +22,40 @@ function numeric<Row>(
     return { title, detail, kind: "number", key, render };
 }
 
-function text<Row>(title: string, key: (row: Row) => string): Column<Row> {
-    return { title, kind: "text", key, render: (row) => [html("span", { title: key(row) }, key(row))] };
+function text<Row>(title: string, rows: Row[], key: (row: Row) => string): Column<Row> {
+    const short = abbreviator(rows.map(key));
+    return {
+        title,
+        kind: "text",
+        key,
+        render: (row) => [html("span", { title: cut(key(row)) }, cut(short(key(row))))],
+    };
+}
+
+function signature({ name, parameters }: Kernel): string {
+    return parameters === "" ? name : `${name}(${parameters})`;
 }
 
 function name<Row>(kernelOf: (row: Row) => Kernel): Column<Row> {
     const render = (row: Row) => {
-        const kernel = kernelOf(row);
-        const title = kernel.parameters === "" ? kernel.name : `${kernel.name}(${kernel.parameters})`;
-        return [html("b", { title }, kernel.name || "(unnamed)"), " ", html("small", { title }, kernel.parameters)];
+        const { shown } = kernelOf(row);
+        const title = cut(signature(kernelOf(row)));
+        return [html("b", { title }, shown.name || "(unnamed)"), " ", html("small", { title }, shown.parameters)];
     };
-    return { title: "Kernel", kind: "name", key: (row) => kernelOf(row).name, render };
+    return { title: "Kernel", kind: "name", key: (row) => signature(kernelOf(row)), render };
 }
 
-function time<Row extends { seconds: number; launches: number }>(rows: Row[]): Column<Row> {
-    const total = rows.reduce((sum, { seconds }) => sum + seconds, 0);
-    const render = ({ seconds, launches }: Row) => {
+/** The share is of `total`. Where some launches have no time, both figures are lower bounds. */
+function time<Row extends Totals>(total: number): Column<Row> {
+    const render = ({ seconds, launches, timedLaunches }: Row) => {
+        if (timedLaunches === 0) return launches === 0 ? [] : [unknown()];
         const share = total > 0 ? seconds / total : 0;
-        return launches === 0
-            ? []
-            : [html("div", {}, html("span", {}, duration(seconds)), bar(share), html("small", {}, percent(share)))];
+        const title = `${count(timedLaunches)} of ${count(launches)} were timed`;
+        const amount = html("span", { title }, timedLaunches < launches ? "≥ " : "", duration(seconds));
+        return [html("div", {}, amount, " ", bar(share), html("small", {}, percent(share)))];
     };
-    return { title: "Time", detail: "total and share", kind: "time", key: ({ seconds }) => seconds, render };
+    const key = ({ seconds, timedLaunches }: Row) => (timedLaunches > 0 ? seconds : null);
+    return { title: "Time", detail: "total and share", kind: "time", key, render };
 }
 
 function place({ device, architecture }: Kernel): string {
@@ -54,13 +67,15 @@ function varies<Row>(rows: Row[], key: (row: Row) => unknown): boolean {
 }
 
 /** Columns that would say the same in every row are left out. */
-export function kernelColumns(kernels: Kernel[]): Column<Kernel>[] {
+export function kernelColumns({ kernels, seconds }: Report): Column<Kernel>[] {
     const spill = (value: number) => html("span", { class: value > 0 ? "spill" : "" }, count(value));
     const ran = kernels.some(({ launches }) => launches > 0);
     const columns: (Column<Kernel> | false)[] = [
         name((kernel) => kernel),
-        varies(kernels, ({ module }) => module) && text("Module", ({ module }) => module),
-        varies(kernels, place) && text("Target", place),
+        ran && time(seconds),
+        ran && numeric("Launches", "", ({ launches }) => launches),
+        varies(kernels, ({ module }) => module) && text("Module", kernels, ({ module }) => module),
+        varies(kernels, place) && text("Target", kernels, place),
         numeric("Registers", "a thread", ({ registers }) => registers),
         kernels.some(({ scalarRegisters }) => scalarRegisters !== null) &&
             numeric("Scalar", "registers", ({ scalarRegisters }) => scalarRegisters),
@@ -68,16 +83,18 @@ export function kernelColumns(kernels: Kernel[]): Column<Kernel>[] {
         numeric("Local", "bytes", ({ localBytes }) => localBytes, spill),
         numeric("Constant", "bytes", ({ constantBytes }) => constantBytes),
         numeric("Threads", "at most", ({ maxThreadsPerBlock }) => maxThreadsPerBlock),
-        ...tabledBlockSizes.map((threads, at) =>
-            numeric<Kernel>("Blocks/SM", `${threads} threads`, (kernel) => kernel.blocksPerMultiprocessor[at] ?? null),
+        ...tabledBlockSizes.map((threads) =>
+            numeric<Kernel>(
+                "Blocks/SM",
+                `${threads} threads`,
+                (kernel) => kernel.blocksPerMultiprocessor[threads] ?? null,
+            ),
         ),
-        ran && numeric("Launches", "", ({ launches }) => launches),
-        ran && time(kernels),
     ];
     return columns.filter((column) => column !== false);
 }
 
-export function launchColumns(groups: LaunchGroup[]): Column<LaunchGroup>[] {
+export function launchColumns({ groups, seconds }: Report): Column<LaunchGroup>[] {
     const axes = (title: string, key: "blocks" | "threads"): Column<LaunchGroup> => ({
         title,
         detail: "x × y × z",
@@ -85,16 +102,23 @@ export function launchColumns(groups: LaunchGroup[]): Column<LaunchGroup>[] {
         key: (group) => Number(product(group[key])),
         render: (group) => [shape(group[key].slice(0, rankOf(group)))],
     });
+    const module = ({ kernel }: LaunchGroup) => kernel.module;
     const target = ({ kernel }: LaunchGroup) => place(kernel);
     return [
         name(({ kernel }) => kernel),
-        ...(varies(groups, target) ? [text("Target", target)] : []),
+        time(seconds),
+        numeric("Launches", "", ({ launches }) => launches),
+        numeric(
+            "Mean",
+            "time",
+            (group) => (group.timedLaunches > 0 ? group.seconds / group.timedLaunches : null),
+            duration,
+        ),
+        ...(varies(groups, module) ? [text("Module", groups, module)] : []),
+        ...(varies(groups, target) ? [text("Target", groups, target)] : []),
         axes("Grid", "blocks"),
         axes("Block", "threads"),
         numeric("Shared", "dynamic bytes", ({ dynamicSharedBytes }) => dynamicSharedBytes),
         numeric("Occupancy", "", ({ occupancy }) => occupancy, percent),
-        numeric("Mean", "time", ({ seconds, launches }) => seconds / launches, duration),
-        numeric("Launches", "", ({ launches }) => launches),
-        time(groups),
     ];
 }

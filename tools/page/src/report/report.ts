@@ -1,148 +1,146 @@
-// A report of format version 1, as SURI_REPORT and `suri kernels --json` write it.
-import type { Triple } from "../launch";
+// A report as the tables show it.
+import { perAxis, type Triple } from "../launch";
 import type { Device } from "../planner";
-import { Entry, isObject } from "./entry";
-import { notAReport, parseJson, ReportError } from "./text";
+import { abbreviator } from "./abbreviate";
+import type { DeviceJson, KernelJson, LaunchJson, ReportJson, TotalsJson } from "./document";
 
-const version = 1;
 export const tabledBlockSizes = [64, 128, 256];
 
-/** Null is unknown. */
-export interface Kernel {
-    module: string;
-    name: string;
-    parameters: string;
-    architecture: string;
-    device: Device | undefined;
-    registers: number | null;
-    scalarRegisters: number | null;
-    staticSharedBytes: number | null;
-    localBytes: number | null;
-    constantBytes: number | null;
-    maxThreadsPerBlock: number | null;
-    /** At each of `tabledBlockSizes`. */
-    blocksPerMultiprocessor: (number | null)[];
+/** No real name is near this, and layout slows down on very long text. */
+const mostLetters = 2000;
+
+export interface Totals {
     launches: number;
+    timedLaunches: number;
+    /** Of the timed ones. */
     seconds: number;
 }
 
+export interface Kernel extends Totals, Omit<KernelJson, keyof Totals | "device"> {
+    device: Device | undefined;
+    /** Short, but not like those of another kernel. */
+    shown: { name: string; parameters: string };
+}
+
 /** The launches of the timeline that have one kernel and one shape. */
-export interface LaunchGroup {
+export interface LaunchGroup extends Totals {
     kernel: Kernel;
     blocks: Triple;
     threads: Triple;
     dynamicSharedBytes: number;
     cooperative: boolean;
     occupancy: number | null;
-    launches: number;
-    seconds: number;
 }
 
 export interface Report {
     program: string;
+    warnings: string[];
     /** All of them, also those that the timeline has left out. */
     launches: number;
-    graphs: { launches: number; seconds: number };
+    graphs: Totals;
+    /** The part of the graphs' time that no kernel's has. */
+    otherSeconds: number;
+    /** Of all kernels and graphs. */
+    seconds: number;
     devices: Device[];
     kernels: Kernel[];
     groups: LaunchGroup[];
 }
 
+export function cut(text: string): string {
+    return text.length > mostLetters ? `${text.slice(0, mostLetters)}…` : text;
+}
+
+/** Version 1 does not count the timed launches, and has 0 seconds where there are none. */
+function readTotals({ launches, timedLaunches, seconds }: TotalsJson): Totals {
+    return { launches, timedLaunches: timedLaunches ?? (seconds ? launches : 0), seconds: seconds ?? 0 };
+}
+
 /** Several devices may have one name, so their labels start with the API and the index. */
-function readDevice(entry: Entry, isAlone: boolean): Device {
-    const architecture = entry.text("architecture");
-    const name = entry.text("name") || architecture;
+function readDevice(json: DeviceJson, isAlone: boolean): Device {
+    const architecture = cut(json.architecture);
+    const name = cut(json.name) || architecture;
     const label = name.includes(architecture) ? name : `${name} · ${architecture}`;
-    // The bounds are far past any device. They keep a damaged file from asking for endless charts.
-    const figure = (key: string, most?: number) => entry.count(key, most) ?? 0;
     return {
         name,
-        label: isAlone ? label : `${entry.text("api")}:${entry.count("index") ?? 0} ${label}`,
+        label: isAlone ? label : `${cut(json.api)}:${json.index ?? 0} ${label}`,
         architecture,
         figures: {
-            simulated: entry.is("simulated", true),
-            cooperativeLaunch: !entry.is("cooperativeLaunch", false),
-            multiprocessors: figure("multiprocessors"),
-            warpWidth: figure("warpWidth", 2 ** 10),
-            maxThreadsPerBlock: figure("maxThreadsPerBlock", 2 ** 16),
-            sharedBytesPerBlock: figure("sharedBytesPerBlock"),
-            sharedBytesPerMultiprocessor: figure("sharedBytesPerMultiprocessor"),
+            simulated: json.simulated === true,
+            cooperativeLaunch: json.cooperativeLaunch === true,
+            multiprocessors: json.multiprocessors ?? 0,
+            warpWidth: json.warpWidth ?? 0,
+            maxThreadsPerBlock: json.maxThreadsPerBlock ?? 0,
+            sharedBytesPerBlock: json.sharedBytesPerBlock ?? 0,
+            sharedBytesPerMultiprocessor: json.sharedBytesPerMultiprocessor ?? 0,
             // The plain CPU has no occupancy.
-            maxThreadsPerMultiprocessor: architecture === "cpu" ? 0 : figure("maxThreadsPerMultiprocessor", 2 ** 16),
-            maxBlocksPerMultiprocessor: figure("maxBlocksPerMultiprocessor"),
+            maxThreadsPerMultiprocessor: architecture === "cpu" ? 0 : (json.maxThreadsPerMultiprocessor ?? 0),
+            maxBlocksPerMultiprocessor: json.maxBlocksPerMultiprocessor ?? 0,
         },
     };
 }
 
-function readKernel(entry: Entry, devices: Device[]): Kernel {
-    const blocks = entry.object("blocksPerMultiprocessor");
-    return {
-        module: entry.text("module"),
-        name: entry.text("name"),
-        parameters: entry.text("parameters"),
-        architecture: entry.text("architecture"),
-        device: devices[entry.count("device") ?? -1],
-        registers: entry.count("registers"),
-        scalarRegisters: entry.count("scalarRegisters"),
-        staticSharedBytes: entry.count("staticSharedBytes"),
-        localBytes: entry.count("localBytes"),
-        constantBytes: entry.count("constantBytes"),
-        maxThreadsPerBlock: entry.count("maxThreadsPerBlock"),
-        blocksPerMultiprocessor: tabledBlockSizes.map((threads) => blocks.count(String(threads))),
-        launches: entry.count("launches") ?? 0,
-        seconds: entry.amount("seconds") ?? 0,
-    };
+function readKernels(kernels: KernelJson[], devices: Device[]): Kernel[] {
+    const overloads = new Map<string, string[]>(kernels.map(({ name }) => [name, []]));
+    for (const { name, parameters } of kernels) overloads.get(name)?.push(parameters);
+    const shortName = abbreviator(overloads.keys());
+    const shortParameters = new Map([...overloads].map(([name, lists]) => [name, abbreviator(lists)]));
+    return kernels.map((json) => ({
+        ...json,
+        ...readTotals(json),
+        device: devices[json.device ?? -1],
+        shown: {
+            name: cut(shortName(json.name)),
+            parameters: cut(shortParameters.get(json.name)?.(json.parameters) ?? ""),
+        },
+    }));
 }
 
-function groupLaunches(events: Entry[], kernels: Kernel[]): LaunchGroup[] {
+/** A report has the slowest axis first, and leaves out those that the launch lacks. */
+function readAxes(axes: number[]): Triple {
+    return perAxis((axis) => BigInt(axes.at(-1 - axis) ?? 1));
+}
+
+function groupLaunches(events: LaunchJson[], kernels: Kernel[]): LaunchGroup[] {
     const groups = new Map<string, LaunchGroup>();
-    for (const event of events.filter((entry) => entry.is("cat", "kernel"))) {
-        const args = event.object("args");
-        const kernelIndex = args.count("kernel") ?? -1;
-        const kernel = kernels[kernelIndex];
-        if (!kernel) throw args.damaged("kernel", "the index of a kernel");
+    for (const { args, dur } of events) {
+        const { dynamicSharedBytes, cooperative, occupancy } = args;
+        const kernel = kernels[args.kernel];
+        if (!kernel) continue;
         const shape = {
-            blocks: args.axes("blocks"),
-            threads: args.axes("threads"),
-            dynamicSharedBytes: args.count("dynamicSharedBytes") ?? 0,
-            cooperative: args.is("cooperative", true),
+            blocks: readAxes(args.blocks),
+            threads: readAxes(args.threads),
+            dynamicSharedBytes,
+            cooperative,
         };
-        const key = [kernelIndex, ...Object.values(shape)].join();
-        const group = groups.get(key) ?? {
-            kernel,
-            ...shape,
-            occupancy: args.amount("occupancy"),
-            launches: 0,
-            seconds: 0,
-        };
+        const key = [args.kernel, ...Object.values(shape)].join();
+        const group = groups.get(key) ?? { kernel, ...shape, occupancy, launches: 0, timedLaunches: 0, seconds: 0 };
         group.launches += 1;
-        group.seconds += (event.amount("dur") ?? 0) / 1e6;
+        group.timedLaunches += dur === undefined ? 0 : 1;
+        group.seconds += (dur ?? 0) / 1e6;
         groups.set(key, group);
     }
     return [...groups.values()];
 }
 
-/** Throws a ReportError that says what is wrong with the text. */
-export function parseReport(text: string): Report {
-    const json = parseJson(text);
-    if (!isObject(json) || json.format !== "suri-report") throw new ReportError(notAReport);
-    const root = new Entry(json);
-    const found = root.count("version") ?? 0;
-    if (found > version)
-        throw new ReportError(
-            `it has format version ${found}, and this page reads version ${version}. Use a newer Suri.`,
-        );
-    if (found < 1) throw root.damaged("version", String(version));
-
-    const devices = root.list("devices").map((entry, _, all) => readDevice(entry, all.length === 1));
-    const kernels = root.list("kernels").map((entry) => readKernel(entry, devices));
-    const graphs = root.object("graphs");
+export function readReport(json: ReportJson): Report {
+    const devices = json.devices.map((device) => readDevice(device, json.devices.length === 1));
+    const kernels = readKernels(json.kernels, devices);
+    const graphs = readTotals(json.graphs ?? { launches: 0, seconds: 0 });
+    const otherSeconds = Math.max(graphs.seconds - (json.graphs?.kernelSeconds ?? 0), 0);
+    const warnings = (json.warnings ?? []).map(cut);
+    if (json.version === 1 && graphs.launches > 0)
+        warnings.push("A report of version 1 neither counts nor times the kernels that ran in graphs.");
+    const launches = json.traceEvents.filter((event) => event.cat === "kernel");
     return {
-        program: root.text("program"),
-        launches: root.count("launches") ?? 0,
-        graphs: { launches: graphs.count("launches") ?? 0, seconds: graphs.amount("seconds") ?? 0 },
+        program: cut(json.program),
+        warnings,
+        launches: json.launches,
+        graphs,
+        otherSeconds,
+        seconds: kernels.reduce((sum, { seconds }) => sum + seconds, otherSeconds),
         devices,
         kernels,
-        groups: groupLaunches(root.list("traceEvents"), kernels),
+        groups: groupLaunches(launches, kernels),
     };
 }

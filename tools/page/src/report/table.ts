@@ -20,6 +20,15 @@ function compare(a: string | number | null, b: string | number | null, sign: num
     return sign * (typeof a === "number" && typeof b === "number" ? a - b : collator.compare(String(a), String(b)));
 }
 
+/** Evens out what people type in other ways than a table shows it. */
+function searchable(text: string): string {
+    return text
+        .toLowerCase()
+        .replace(/(?<=\d),(?=\d{3})/g, "")
+        .replace(/(?<=\d)\s*[x×]\s*(?=\d)/g, "x")
+        .replaceAll("µ", "u");
+}
+
 /** A sortable table whose rows can be chosen. It first sorts by time if it has such a column. */
 export class Table<Row> {
     readonly element;
@@ -27,6 +36,7 @@ export class Table<Row> {
     private readonly body = html("tbody");
     private readonly more = html("button", { type: "button", class: "more" });
     private readonly drawn = new Map<Row, HTMLElement>();
+    private readonly texts = new Map<Row, string>();
     private sortedBy: Column<Row> | undefined;
     private descending = true;
     private rows: Row[] = [];
@@ -35,7 +45,8 @@ export class Table<Row> {
     constructor(
         label: string,
         private readonly columns: Column<Row>[],
-        private readonly onChoose: (row: Row) => void,
+        private readonly allRows: Row[],
+        private readonly onChoose: (row: Row, byPointer: boolean) => void,
     ) {
         this.sortedBy = columns.find(({ kind }) => kind === "time");
         const head = html("thead", {}, html("tr", {}, ...columns.map((column) => this.heading(column))));
@@ -53,7 +64,33 @@ export class Table<Row> {
         this.body.addEventListener("keydown", (event) => this.navigate(event));
     }
 
-    show(rows: Row[]): void {
+    /** Shows the rows that have each word of `query`. */
+    filter(query: string): void {
+        const words = searchable(query).split(/\s+/).filter(Boolean);
+        this.show(this.allRows.filter((row) => words.every((word) => this.textOf(row).includes(word))));
+    }
+
+    /** Shows which row is in the viewer. */
+    mark(row: Row | undefined): void {
+        this.marked = row;
+        for (const [candidate, line] of this.drawn) line.ariaCurrent = candidate === row ? "true" : null;
+    }
+
+    /** What its cells show, and the whole of any name that they shorten. */
+    private textOf(row: Row): string {
+        let text = this.texts.get(row);
+        if (text === undefined) {
+            const parts = this.columns.flatMap((column) => [
+                ...column.render(row).map((child) => (typeof child === "string" ? child : child.textContent)),
+                column.kind === "name" || column.kind === "text" ? column.key(row) : "",
+            ]);
+            text = searchable(parts.join("\n"));
+            this.texts.set(row, text);
+        }
+        return text;
+    }
+
+    private show(rows: Row[]): void {
         const { sortedBy, descending } = this;
         this.rows = sortedBy
             ? [...rows].sort((a, b) => compare(sortedBy.key(a), sortedBy.key(b), descending ? -1 : 1))
@@ -67,12 +104,7 @@ export class Table<Row> {
                 html("tr", { class: "empty" }, html("td", { colspan: this.columns.length }, "Nothing to show.")),
             );
         this.drawMore();
-    }
-
-    /** Shows which row is in the viewer. */
-    mark(row: Row | undefined): void {
-        this.marked = row;
-        for (const [candidate, line] of this.drawn) line.ariaCurrent = candidate === row ? "true" : null;
+        this.element.scrollTop = 0;
     }
 
     /** Tab stops at one row only, so that a long table does not stand between the keyboard and the viewer. */
@@ -129,7 +161,7 @@ export class Table<Row> {
                 );
             });
             const line = html("tr", {}, ...cells);
-            line.addEventListener("click", () => this.onChoose(row));
+            line.addEventListener("click", (event) => this.onChoose(row, event.detail > 0));
             this.drawn.set(row, line);
             this.body.append(line);
         }

@@ -1,6 +1,7 @@
 import { byId } from "../dom";
-import { AxesField, FieldError } from "../fields";
-import { equal, perAxis, within, type Launch, type Triple } from "../launch";
+import { AxesField, FieldError, unmarkInputs } from "../fields";
+import { count } from "../format";
+import { allAxes, axisNames, equal, perAxis, within, type Launch, type Triple } from "../launch";
 import type { Planner } from "../planner";
 import { blockPicture, gridPicture, type Selection } from "./pictures";
 import { View } from "./view";
@@ -8,6 +9,7 @@ import { View } from "./view";
 /** The grid view, the block view, and the choice of block that ties them together. */
 export class SpacePanel {
     private readonly shownInputs = byId("shown");
+    private readonly shownProblem = byId("shown-problem");
     private readonly isolateButton = byId("isolate");
     private readonly shown;
     private readonly grid;
@@ -28,7 +30,7 @@ export class SpacePanel {
             move: (thread) => this.select({ thread }),
             choose: (thread) => this.select(thread ? { thread } : {}),
         });
-        this.shown = new AxesField(this.shownInputs, "Shown block", planner, "0");
+        this.shown = new AxesField(this.shownInputs, planner, { name: "Shown block", placeholder: "0" });
         this.shownInputs.addEventListener("input", () => this.readShown());
         this.shownInputs.addEventListener("focusout", () => this.writeShown());
         byId("first").addEventListener("click", () => this.select({ block: [0n, 0n, 0n] }));
@@ -42,11 +44,13 @@ export class SpacePanel {
     show(launch: Launch, warpWidth: number): void {
         this.current = { launch, warpWidth };
         this.select({});
+        if (this.shownProblem.textContent) this.readShown();
     }
 
     /** An index past the end selects the last. */
     select(change: Partial<Selection>): void {
         this.selection = { ...this.selection, ...change };
+        if (change.block) this.sayOfShown("");
         if (!this.current) return;
         const { launch, warpWidth } = this.current;
         this.selection.block = within(launch.blocks, this.selection.block);
@@ -60,22 +64,36 @@ export class SpacePanel {
     }
 
     private readShown(): void {
-        this.unmarkShown();
+        this.sayOfShown("");
         try {
-            const index = this.shown.read();
-            this.select({ block: perAxis((axis) => index[axis] ?? 0n) });
+            this.select({ block: this.typedBlock() });
         } catch (error) {
-            // The input is marked, and is put right when the focus leaves it.
             if (!(error instanceof FieldError)) throw error;
+            this.sayOfShown(error.message);
         }
     }
 
-    private writeShown(): void {
-        this.unmarkShown();
-        this.shown.write(this.selection.block);
+    /** Throws a FieldError unless the grid has it. */
+    private typedBlock(): Triple {
+        const typed = this.shown.read();
+        const block = perAxis((axis) => typed[axis] ?? 0n);
+        const blocks = this.current?.launch.blocks ?? [0n, 0n, 0n];
+        const axis = allAxes.find((each) => block[each] >= blocks[each]);
+        if (axis === undefined) return block;
+        this.shown.mark(axis);
+        throw new FieldError(
+            `There is no block ${count(block[axis])} along ${axisNames[axis]}: the grid has ${count(blocks[axis])}, counted from 0.`,
+        );
     }
 
-    private unmarkShown(): void {
-        for (const input of this.shownInputs.querySelectorAll("input")) input.removeAttribute("aria-invalid");
+    /** Text that is wrong stays for the user to mend. */
+    private writeShown(): void {
+        if (!this.shownProblem.textContent) this.shown.write(this.selection.block);
+    }
+
+    /** While there is a problem, no block's threads are shown. */
+    private sayOfShown(problem: string): void {
+        if (!problem) unmarkInputs(this.shownInputs);
+        this.shownProblem.textContent = problem;
     }
 }
