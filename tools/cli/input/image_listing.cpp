@@ -67,6 +67,7 @@ std::vector<Listing> listPackedCubins(std::span<Image const> images) {
         fail("{} unpacks {} of {} cubins, so the GPU code is damaged or newer than the tool.", cuobjdump.name,
              paths.size(), count);
     std::vector<Listing> listings;
+    listings.reserve(count);
     for (auto const& [number, path] : paths)
         listings.push_back(readCubin(InputFile{path, 0}.bytes(), images[listings.size()].architecture));
     return listings;

@@ -29,10 +29,6 @@ def figures_of_ptxas(log: str) -> Figures:
 
 
 class CudaTest(CommandTest):
-    def setUp(self) -> None:
-        super().setUp()
-        self.skip_without_tool(PROGRAMS / "saxpy")
-
     def test_each_kind_of_file_and_each_architecture(self) -> None:
         targets = ["-gencode=arch=compute_80,code=sm_80", "-gencode=arch=compute_90,code=sm_90"]
         log = self.build(NVCC, "-c", "--keep", "-Xcompiler=-fPIC", "-Xptxas=-v", *targets, SOURCE).errors
@@ -40,6 +36,7 @@ class CudaTest(CommandTest):
         self.assertEqual(len(expected), 6)
         self.build("ar", "rc", "kernels.a", "kernels.o")
         self.build("ld", "-shared", "kernels.o", "-o", "kernels.so")
+        self.skip_without_tool("kernels.o")
         for file in ["kernels.o", "kernels.a", "kernels.so", "kernels.fatbin"]:
             self.assertEqual(figures(self.kernels(file)), expected, file)
         cubins = [kernel for cubin in self.folder.glob("*.cubin") for kernel in self.kernels(cubin)]
@@ -72,6 +69,8 @@ class CudaTest(CommandTest):
     def test_the_examples_agree_with_ptxas(self) -> None:
         toolkit = Path(shutil.which(NVCC) or NVCC).resolve().parent
         cuobjdump = self.environment.get("SURI_CUOBJDUMP") or shutil.which("cuobjdump") or toolkit / "cuobjdump"
+        if not shutil.which(cuobjdump):
+            self.skipTest("cuobjdump is not installed")
         for example in ["saxpy", "histogram", "conjugate_gradient"]:
             self.build(cuobjdump, "-xptx", "all", PROGRAMS / example)
             sources = sorted(self.folder.glob(f"{example}.*.ptx"))
@@ -82,6 +81,7 @@ class CudaTest(CommandTest):
             self.assertEqual(figures(self.kernels(PROGRAMS / example, "--target", target)), figures_of_ptxas(log))
 
     def test_a_suri_kernel_has_the_name_and_parameters_of_its_source(self) -> None:
+        self.skip_without_tool(PROGRAMS / "histogram")
         kernel = self.kernels(PROGRAMS / "saxpy")[0]
         self.assertEqual(kernel["name"], "saxpy")
         self.assertRegex(kernel["parameters"], r"^float, suri::View<float.*>, suri::View<float, 1>$")

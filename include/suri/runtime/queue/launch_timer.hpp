@@ -140,7 +140,8 @@ private:
             return;
         Timing const& before = anchor_.front();
         Index const gap = nanosecondsBetween(state_.api, before.stop, timing.start).value_or(0);
-        timing.span.start = suri::max(timing.span.start, before.span.start + before.span.nanoseconds.value_or(0) + gap);
+        Index const start = before.span.start + before.span.nanoseconds.value_or(0) + gap;
+        timing.span.start = start > timing.span.start ? start : timing.span.start;
     }
 
     static void addToReport(Timing& timing) {
