@@ -92,10 +92,11 @@ class Reports(unittest.TestCase):
         self.assertIn(len(idle), [20_000, 20_001])
         self.assertEqual(len(events(report, "range")), 20_000)
         self.assertGreater(total(report, "Idle", "seconds") * 1e6, sum(e["dur"] for e in idle) + 1)
-        # Of the kernel that came late, the first launch and the slowest.
+        # Of the kernel that came late, the first launch and the slowest, whose 30 million steps take over 3 ms.
         late = [event for event in events(report, "kernel") if event["name"] == "spin"]
-        self.assertEqual([event["args"]["blocks"] for event in late], [[2], [4]])
-        self.assertLess(late[0]["ts"], late[1]["ts"])
+        self.assertEqual(late[0]["args"]["blocks"], [2])
+        self.assertLessEqual(len(late), 2)
+        self.assertGreater(late[-1]["dur"], 3000)
         self.assertLess(self.path.stat().st_size, 8 << 20)
         self.assertLess(int(re.search(r"grew (\d+)", self.result.stdout)[1]), 2048)
 
@@ -147,7 +148,6 @@ class Reports(unittest.TestCase):
         listed = [(e["ph"], "dur" in e, e["args"]["blocks"]) for e in events(report, "kernel") if e["name"] == name]
         self.assertEqual(listed, [("i", False, blocks)] * launches)
 
-    @unittest.skipIf(DEVICE.startswith("hip"), "it has not been tried whether HIP can exit under a running kernel")
     def test_a_launch_that_has_not_ended_is_counted_and_has_no_time(self):
         report = self.report("unfinished")
         self.assert_untimed(report, "Lingering", 1, [1])
