@@ -13,11 +13,19 @@ namespace suri {
 namespace detail {
 
 inline void sortRows(std::vector<KernelRow>& rows) {
-    auto const key = [](KernelRow const& row) {
-        return std::tuple<std::string_view, std::string_view, std::string, std::string_view, std::string_view>{
-            row.module, row.architecture, normalized(row.name), row.name, row.parameters};
+    struct Keyed {
+        auto key() const { return std::tie(row.module, row.architecture, lowercaseName, row.name, row.parameters); }
+
+        std::string lowercaseName;
+        KernelRow row;
     };
-    std::sort(rows.begin(), rows.end(), [key](KernelRow const& a, KernelRow const& b) { return key(a) < key(b); });
+    std::vector<Keyed> keyed;
+    keyed.reserve(rows.size());
+    for (KernelRow& row : rows)
+        keyed.push_back({normalized(row.name), std::move(row)});
+    std::sort(keyed.begin(), keyed.end(), [](Keyed const& a, Keyed const& b) { return a.key() < b.key(); });
+    for (std::size_t i = 0; i < rows.size(); ++i)
+        rows[i] = std::move(keyed[i].row);
 }
 
 /// The figures come first, so that a long name pushes nothing out of line.
