@@ -63,8 +63,8 @@ TEST_CASE("one thread's faults do not spoil another thread's algorithms on the s
 }
 
 TEST_CASE("a scan's scratch memory is far below 1% of a large input") {
-    using Narrow = detail::Scan<detail::PolicyFor<detail::nvidiaTuning>, char, char, false>;
-    using Wide = detail::Scan<detail::PolicyFor<detail::cpuTuning>, double, double, false>;
+    using Narrow = detail::Scan<detail::PolicyFor<detail::nvidiaTuning>, char, char, false, true>;
+    using Wide = detail::Scan<detail::PolicyFor<detail::cpuTuning>, double, double, false, true>;
     constexpr Index count = Index{1} << 28;
     CHECK(Narrow::Tiles::scratchBytes(count / Narrow::tileItems) < count / 400);
     CHECK(Wide::Tiles::scratchBytes(count / Wide::tileItems) < count * 8 / 400);

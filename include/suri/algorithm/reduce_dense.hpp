@@ -13,7 +13,7 @@ struct Reduce {
 
     static constexpr Vec block{Policy::reduceThreads};
     static constexpr int width = packWidth<In>;
-    static constexpr int rows = powerOfTwoIn(packsIn<Policy::stepBytes, In>);
+    static constexpr int rows = detail::powerOfTwoIn(packsIn<Policy::stepBytes, In>);
     static constexpr int stepItems = rows * width; ///< Of one thread.
     using Totals = TileState<T, Policy::ordersMemory>;
 

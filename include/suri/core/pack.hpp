@@ -40,13 +40,11 @@ namespace detail {
 /// Writes a Pack, or another aligned array of T, in one access.
 template <class T, class TPack>
 SURI_FN SURI_DETAIL_INLINE void storePack(TPack& target, TPack const& pack) {
-    if constexpr (sizeof(T) < 4 && alignof(TPack) >= 4 && requires { Intrinsics<T>::storesOnlyWordsTogether; }) {
-        Pack<unsigned, int{sizeof(TPack) / 4}> words;
-        SURI_DETAIL_MEMCPY(&words, &pack, sizeof pack);
-        reinterpret_cast<decltype(words)&>(target) = words;
-    } else {
+    if constexpr (sizeof(T) < 4 && sizeof(TPack) >= 4 && sizeof(TPack) == alignof(TPack) &&
+                  requires { Intrinsics<T>::storeAsWords(target, pack); })
+        Intrinsics<T>::storeAsWords(target, pack);
+    else
         detail::assign(target, pack);
-    }
 }
 
 template <class TPack, class T, int rank>

@@ -36,9 +36,6 @@ extern "C" __host__ __device__ void __assert_fail(char const*, char const*, unsi
 namespace suri::detail {
 
 struct NvidiaIntrinsics {
-    /// nvcc stores a pack of narrower elements one by one.
-    static constexpr bool storesOnlyWordsTogether = true;
-
     __device__ __forceinline__ static void fail(char const* text, SourceLine where) {
 #if defined(__CUDACC_RTC__)
         __assertfail(text, where.file, static_cast<unsigned>(where.line), "", 1);
@@ -65,6 +62,22 @@ struct NvidiaIntrinsics {
     }
     __device__ __forceinline__ static unsigned long multiplyHigh(unsigned long a, unsigned long b) {
         return __umul64hi(a, b);
+    }
+
+    /// For up to 16 aligned bytes. nvcc may store a pack of narrow elements one by one.
+    template <class TPack>
+    __device__ __forceinline__ static void storeAsWords(TPack& target, TPack const& pack) {
+        unsigned words[4] = {};
+        SURI_DETAIL_MEMCPY(words, &pack, sizeof pack);
+        if constexpr (sizeof pack == 16)
+            asm volatile("st.v4.b32 [%0], {%1, %2, %3, %4};"
+                         :
+                         : "l"(&target), "r"(words[0]), "r"(words[1]), "r"(words[2]), "r"(words[3])
+                         : "memory");
+        else if constexpr (sizeof pack == 8)
+            asm volatile("st.v2.b32 [%0], {%1, %2};" : : "l"(&target), "r"(words[0]), "r"(words[1]) : "memory");
+        else
+            reinterpret_cast<unsigned&>(target) = words[0];
     }
 
     __device__ __forceinline__ static void fence(Ordering ordering) {

@@ -75,6 +75,12 @@ SURI_FN SURI_DETAIL_INLINE Pack<T, count> loadOrZeros(StridedView<T const, 2> co
     auto const present = static_cast<int>(suri::min(view.extent(1) - column, count));
     if (aligned && present == count)
         return *reinterpret_cast<Pack<T, count> const*>(first);
+    if (view.strides()[1] == 1 && present == count) {
+        SURI_UNROLL
+        for (int i = 0; i < count; ++i)
+            result[i] = first[i];
+        return result;
+    }
     // Without a branch, so that all loads are under way at once.
     SURI_UNROLL
     for (int i = 0; i < count; ++i)
