@@ -13,7 +13,7 @@ from program import Outcome
 from results import Row
 
 ROUNDS = 31
-LENGTHS = (128, 200, 512, 1024, 1531, 2048, 4096, 5000, 8191, 16384)
+LENGTHS = (128, 131, 200, 301, 512, 1024, 1531, 4096, 5000, 8191, 16383, 16384)
 
 Job = Callable[[], object]
 Timer = Callable[[], float]

@@ -94,7 +94,7 @@ struct ByHand {
 };
 
 template <class Kernel>
-__global__ void __launch_bounds__(Kernel::threads)
+__global__ void __launch_bounds__(Kernel::threads, 3)
     linearByHand(__half const* __restrict__ a, __half const* __restrict__ b, __half const* __restrict__ bias,
                  __half* __restrict__ out, int n, int k) {
 #if __CUDA_ARCH__ >= 800

@@ -7,6 +7,7 @@
 
 #include <functional>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -76,6 +77,12 @@ private:
         py::capsule capsule;
     };
 
+    struct Latest {
+        py::object stream; ///< It must outlive the queue.
+        std::uintptr_t handle;
+        suri::AnyQueue queue;
+    };
+
     /// A subclass counts as its library's.
     static std::string libraryOf(py::handle array) {
         for (py::handle const type : py::type::handle_of(array).attr("__mro__"))
@@ -105,7 +112,13 @@ private:
             stream_ = cuda.attr(torch ? "current_stream" : "get_current_stream")(device.index());
             streamHandle_ = stream_.attr(torch ? "cuda_stream" : "ptr").cast<std::uintptr_t>();
         }
-        return {device, reinterpret_cast<void*>(streamHandle_)}; // NOLINT(performance-no-int-to-ptr)
+        // Most calls are on the stream of the one before. The GIL guards this, and it outlives the interpreter.
+        static auto& latest = *new std::optional<Latest>;
+        if (!latest || latest->handle != streamHandle_ || latest->queue.device() != device) {
+            auto* const native = reinterpret_cast<void*>(streamHandle_); // NOLINT(performance-no-int-to-ptr)
+            latest.emplace(Latest{stream_, streamHandle_, {device, native}});
+        }
+        return latest->queue;
     }
 
     template <class Function>

@@ -17,6 +17,7 @@ struct Linear {
     static constexpr int depth = 32;
     static constexpr int stages = 3;
     static constexpr suri::Vec block{1, 128};
+    static constexpr int minBlocksPerMultiprocessor = 3;
 
     struct Shared {
         suri::PaddedMatrix<T, side, depth> a[stages];

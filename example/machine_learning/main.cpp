@@ -77,7 +77,7 @@ void check(suri::AnyQueue const& queue) {
         checkLinear<T>(queue, 136, 144, 168, transposes);
         checkLinear<T>(queue, 131, 77, 45, transposes);
     }
-    for (Index const length : {1, 128, 777, 1000, 4099, 40'000})
+    for (Index const length : {1, 128, 131, 200, 301, 504, 777, 1000, 4099, 40'000})
         checkSoftmax<T>(queue, 5, length);
 }
 

@@ -6,131 +6,128 @@
 
 #include <cfloat>
 #include <cstdint>
-#include <type_traits>
 
 namespace example {
-
-inline constexpr int softmaxItems = 32; ///< What a thread holds.
 
 /// So many `lanes` take a row, or with 0 a block does. Each moves `width` elements at a time.
 template <class T, int lanes, int width>
 struct Softmax {
-    template <class Element>
-    using Rows = std::conditional_t<width == 1, suri::StridedView<Element, 2>, suri::View<Element, 2>>;
-    using Values = suri::Pack<float, width>[softmaxItems / width];
+    static constexpr int items = width == 1 ? 16 : 32; ///< What a thread holds.
+    static constexpr int packs = items / width;
 
-    SURI_FN void operator()(auto const& acc, Rows<T const> in, Rows<T> out) const {
+    SURI_FN void operator()(auto const& acc, suri::View<T const, 2> in, suri::View<T, 2> out) const {
         if constexpr (lanes == 0)
-            run(acc, acc.block, in, out);
+            run(acc, acc.block, acc.block.size(), in, out);
         else
-            run(acc, suri::subwarp<lanes>(acc), in, out);
+            run(acc, suri::subwarp<lanes>(acc), lanes, in, out);
     }
 
-    SURI_FN static void run(auto const& acc, auto const& group, Rows<T const> in, Rows<T> out) {
-        int const step = group.size() * width;
-        int const piece = group.size() * softmaxItems;
+    SURI_FN static void run(auto const& acc, auto const& group, int threads, suri::View<T const, 2> in,
+                            suri::View<T, 2> out) {
         auto const length = static_cast<int>(in.extent(1));
+        int const step = threads * width;
         for (auto const row : acc.grid.each(in.extent(0), group)) {
-            Values x;
+            suri::Pack<float, width> x[packs];
             float top = -FLT_MAX;
+            // Sets x to the powers of a piece of the row, below the largest element so far, and gives their sum.
+            auto const read = [&](int first) {
+                suri::Pack<T, width> given[packs];
+                SURI_UNROLL
+                for (int i = 0; i < packs; ++i)
+                    given[i] = i * step < length - first ? suri::load<width>(in, {row, suri::Index{first} + i * step})
+                                                         : padding();
+                SURI_UNROLL
+                for (int i = 0; i < items; ++i)
+                    top = suri::fmax(top, x[i / width][i % width] = given[i / width][i % width]);
+                float sum = 0;
+                SURI_UNROLL
+                for (int i = 0; i < items; ++i)
+                    sum += x[i / width][i % width] = exp(x[i / width][i % width] - top);
+                return sum;
+            };
+
             float sum = 0;
-            int first = group.rank() * width - piece;
-            for (int done = 0; done < length; done += piece) {
+            int first = group.rank() * width - packs * step;
+            for (int done = 0; done < length; done += packs * step) {
                 float const before = top;
-                top = read(x, suri::slice<0>(in, row), first += piece, step, top);
-                sum = sum * exp(before - top) + exponentiate(x, top);
+                float const added = read(first += packs * step);
+                sum = sum * exp(before - top) + added;
             }
             float const topOfAll = group.reduce(top, [](float a, float b) { return suri::fmax(a, b); });
-            float const scale = 1 / group.reduce(sum * exp(top - topOfAll));
-            write(x, suri::slice<0>(out, row), first, step, exp(top - topOfAll) * scale);
-            while ((first -= piece) >= 0) {
-                exponentiate(x, read(x, suri::slice<0>(in, row), first, step, topOfAll));
-                write(x, suri::slice<0>(out, row), first, step, scale);
+            float const scale = exp(top - topOfAll) / group.reduce(sum * exp(top - topOfAll));
+
+            for (; first >= 0; first -= packs * step) {
+                SURI_UNROLL
+                for (int i = 0; i < items; ++i)
+                    x[i / width][i % width] *= scale;
+                SURI_UNROLL
+                for (int i = 0; i < packs; ++i)
+                    if (i * step < length - first)
+                        suri::store<T, 2, width>(out, {row, suri::Index{first} + i * step}, x[i]);
+                if (first >= packs * step)
+                    read(first - packs * step);
             }
         }
     }
 
     SURI_FN static float exp(float x) { return suri::exp2(x * 1.44269504f); }
 
-    /// Gives the largest of them and `top`.
-    SURI_FN static float read(Values& x, auto const& row, int first, int step, float top) {
-        suri::Pack<T, width> packs[softmaxItems / width];
-        SURI_UNROLL
-        for (int i = 0; i < softmaxItems / width; ++i) {
-            for (int k = 0; k < width; ++k)
-                packs[i][k] = -std::numeric_limits<T>::infinity();
-            if (first + i * step < static_cast<int>(row.size())) {
-                if constexpr (width == 1)
-                    packs[i][0] = row[first + i * step];
-                else
-                    packs[i] = suri::load<width>(row, first + i * step);
-            }
-        }
-        SURI_UNROLL
-        for (int i = 0; i < softmaxItems; ++i)
-            top = suri::fmax(top, x[i / width][i % width] = packs[i / width][i % width]);
-        return top;
-    }
-
-    /// Gives their sum.
-    SURI_FN static float exponentiate(Values& x, float top) {
-        float sum = 0;
-        SURI_UNROLL
-        for (int i = 0; i < softmaxItems; ++i)
-            sum += x[i / width][i % width] = exp(x[i / width][i % width] - top);
-        return sum;
-    }
-
-    SURI_FN static void write(Values const& x, auto const& row, int first, int step, float scale) {
-        SURI_UNROLL
-        for (int i = 0; i < softmaxItems / width; ++i) {
-            suri::Pack<T, width> pack;
-            for (int k = 0; k < width; ++k)
-                pack[k] = x[i][k] * scale;
-            if (first + i * step < static_cast<int>(row.size())) {
-                if constexpr (width == 1)
-                    row[first + i * step] = pack[0];
-                else
-                    suri::store(row, first + i * step, pack);
-            }
-        }
+    SURI_FN static suri::Pack<T, width> padding() {
+        suri::Pack<T, width> pack;
+        for (T& value : pack.values)
+            value = -std::numeric_limits<T>::infinity();
+        return pack;
     }
 };
 
 /// Takes the fewest threads that hold a row.
-template <int width, class In, class Out>
-void launchSoftmax(suri::AnyQueue const& queue, In const& in, Out const& out) {
-    using T = typename Out::Element;
-    suri::Index const threads = suri::ceilDiv(in.extent(1), softmaxItems);
-    auto const rows = suri::over(in.extent(0));
-    if (threads <= 4) {
-        queue.launch(rows.threadsPerItem(4), Softmax<T, 4, width>{}, in, out);
-    } else if (threads <= 16) {
-        queue.launch(rows.threadsPerItem(16), Softmax<T, 16, width>{}, in, out);
-    } else {
+template <int width, int lanes, class T>
+void launchSoftmax(suri::AnyQueue const& queue, suri::View<T const, 2> in, suri::View<T, 2> out) {
+    using Kernel = Softmax<T, lanes, width>;
+    suri::Index const threads = suri::ceilDiv(in.extent(1), Kernel::items);
+    if constexpr (lanes == 0) {
         int const warp = queue.device().properties().warpWidth;
-        suri::WorkDiv const blocks{suri::min(in.extent(0), 1 << 20),
-                                   suri::min(suri::ceilDiv(threads, warp) * warp, 512)};
-        queue.launch(blocks, Softmax<T, 0, width>{}, in, out);
+        suri::Index const block = suri::min(suri::ceilDiv(threads, warp) * warp, 512);
+        queue.launch(suri::WorkDiv{suri::min(in.extent(0), 1 << 20), block}, Kernel{}, in, out);
+    } else if (threads <= lanes) {
+        queue.launch(suri::over(in.extent(0)).threadsPerItem(lanes), Kernel{}, in, out);
+    } else {
+        launchSoftmax<width, 2 * lanes % 64>(queue, in, out);
     }
 }
 
-/// The two have one extent, with rows of up to 2^30 elements.
+template <class T>
+struct Assign {
+    SURI_FN void operator()(suri::Vec<2> at) const { to[at] = from[at]; }
+
+    suri::StridedView<T const, 2> from;
+    suri::StridedView<T, 2> to;
+};
+
+/// The two have one extent, with rows of up to 2^30 elements. Rows that are not contiguous go through a copy.
 template <class T>
 void softmax(suri::AnyQueue const& queue, suri::StridedView<T const, 2> in, suri::StridedView<T, 2> out) {
-    constexpr int width = 16 / sizeof(T);
-    auto const isInPacks = [](auto const& rows) {
-        return rows.strides()[1] == 1 && rows.strides()[0] % width == 0 && rows.extent(1) % width == 0 &&
-               reinterpret_cast<std::uintptr_t>(rows.data()) % 16 == 0;
-    };
     SURI_ASSERT(in.extent() == out.extent() && in.extent(1) <= 1 << 30);
     if (in.empty())
         return;
-    if (isInPacks(in) && isInPacks(out))
-        launchSoftmax<width>(queue, suri::View{in.data(), in.extent(), in.strides()},
-                             suri::View{out.data(), out.extent(), out.strides()});
+    suri::AnyBuffer<T, 2> copy;
+    if (out.strides()[1] != 1)
+        copy = suri::alloc<T>(queue, out.extent());
+    suri::View<T, 2> const to = copy.empty() ? suri::View{out.data(), out.extent(), out.strides()} : copy.view();
+    suri::View<T const, 2> from = to;
+    if (in.strides()[1] == 1)
+        from = suri::View{in.data(), in.extent(), in.strides()};
     else
-        launchSoftmax<1>(queue, in, out);
+        queue.forEach(in.extent(), Assign<T>{in, to});
+
+    constexpr int width = 16 / sizeof(T);
+    auto const starts = reinterpret_cast<std::uintptr_t>(from.data()) | reinterpret_cast<std::uintptr_t>(to.data());
+    if (starts % 16 == 0 && (from.strides()[0] | to.strides()[0] | in.extent(1)) % width == 0)
+        launchSoftmax<width, 4>(queue, from, to);
+    else
+        launchSoftmax<1, 8>(queue, from, to);
+    if (!copy.empty())
+        queue.forEach(out.extent(), Assign<T>{to, out});
 }
 
 } // namespace example

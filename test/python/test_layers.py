@@ -75,6 +75,10 @@ class Results(unittest.TestCase):
                     with self.subTest(dtype=dtype, length=length):
                         assert_close(layers.softmax(x), softmax_of(x), dtype)
 
+    def test_softmax_writes_a_transpose(self):
+        x, out = random(9, 300), random(300, 9).T
+        assert_close(layers.softmax(x, out), softmax_of(x))
+
     def test_softmax_takes_masks(self):
         x = random(3, 2000)
         x[:, :1990] = -float("inf")

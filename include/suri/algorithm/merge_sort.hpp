@@ -14,8 +14,11 @@ namespace suri::detail {
 struct MergeState {
     SURI_FN SURI_DETAIL_INLINE Index& failedPass() const { return words[0]; }
 
+    /// The same as it was before this pass, which every thread can read from its cache.
+    SURI_FN SURI_DETAIL_INLINE Index& failedEarlier() const { return words[1]; }
+
     /// How much of its first run has been taken where a tile starts.
-    SURI_FN SURI_DETAIL_INLINE Index& split(Index tile) const { return words[1 + tile]; }
+    SURI_FN SURI_DETAIL_INLINE Index& split(Index tile) const { return words[2 + tile]; }
 
     /// Whether the arrays that a pass reads are the spare ones. The last pass writes the others.
     SURI_FN SURI_DETAIL_INLINE bool readsSpare(Index pass) const { return (passes - pass) % 2 != 0; }
@@ -160,6 +163,8 @@ struct FindSplits {
                             MergeState state, int pass) const {
         auto const group = suri::subwarp<lanes>(acc);
         auto const from = detail::oneOf(keys, spareKeys, state.readsSpare(pass));
+        if (acc.grid.rank() == 0)
+            state.failedEarlier() = state.failedPass();
         for (Index const tile : acc.grid.each(suri::ceilDiv(keys.size(), Shape::tileItems), group)) {
             Index const first = tile * Shape::tileItems;
             auto const pair = RunPair<Index>::around<Shape::tileItems>(first, pass, keys.size());
@@ -185,9 +190,8 @@ struct MergeTiles {
                             auto const& spareValues, Less const& less, MergeState state, int pass) const {
         auto const home = detail::sortArrays(keys, values);
         auto const spare = detail::sortArrays(spareKeys, spareValues);
-        Index const failed = suri::atomicLoad(state.failedPass());
         if (pass == state.passes) {
-            if (state.readsSpare(failed))
+            if (state.readsSpare(state.failedPass()))
                 detail::copyHome(detail::teamOf(acc.grid), home, spare);
             return;
         }
@@ -198,7 +202,7 @@ struct MergeTiles {
         auto const count = static_cast<int>(suri::min(pair.end - first, +Shape::tileItems));
         Index const split = state.split(tile);
         Index const fromLeft = (first + count < pair.end ? state.split(tile + 1) : pair.middle - pair.first) - split;
-        if (failed < pass)
+        if (state.failedEarlier() < pass)
             return;
         if (fromLeft < 0 || fromLeft > count)
             return suri::atomicStore(state.failedPass(), pass);
@@ -211,11 +215,10 @@ struct MergeTiles {
         Shape::load(team, shared, from.keys, count, sources);
         int const own = team.rank() * Shape::items;
         Seam<int> seam{};
+        constexpr int unit = Shape::threads == 1 ? 1 : Shape::items;
         if (own < count)
-            seam = detail::mergePart < Shape::threads == 1
-                       ? 1
-                       : Shape::items > (shared.arrays(0), shared.arrays(1), runs, own,
-                                         suri::min(own + Shape::items, count), less);
+            seam = detail::mergePart<unit>(shared.arrays(0), shared.arrays(1), runs, own,
+                                           suri::min(own + Shape::items, count), less);
         bool const merged = team.reduce(seam, JoinSeams{}).start >= 0;
         Shape::store(team, shared, merged ? 1 : 0, from, detail::arraysIn(home, spare, !state.readsSpare(pass)), first,
                      count, sources);
@@ -229,7 +232,7 @@ void launchMergeSort(Queue<TApi> const& queue, Keys const& keys, Values const& v
     using Splits = FindSplits<Shape>;
     Index const tiles = suri::ceilDiv(keys.size(), Shape::tileItems);
     SpareArrays<ValueIn<Keys>, Value> const spare{Access::stateOf(queue), keys.size(),
-                                                  (1 + tiles) * Index{sizeof(Index)}};
+                                                  (2 + tiles) * Index{sizeof(Index)}};
     MergeState state{static_cast<Index*>(spare.rest), 0};
     while (Index{1} << state.passes < tiles)
         ++state.passes;

@@ -32,10 +32,10 @@ struct Tuning {
 inline constexpr Tuning nvidiaTuning   {256,     4,      32 * 1024, 512,    64,   1024,   32,     256,  2,      48 * 1024, true, false, true};
 /// Not timed. 256 threads with 64 bytes each are rocPRIM 5.3's scan and reduce on gfx90a. Three tiles and their totals
 /// fit a compute unit's 64 KiB of LDS. An MI300X holds 2432 blocks of the reduction at once.
-inline constexpr Tuning cdnaTuning     {256,     3,      16 * 1024, 256,    64,   2048,   0,      256,  2,      24 * 1024};
+inline constexpr Tuning cdnaTuning     {256,     3,      16 * 1024, 256,    64,   2048,   0,      256,  2,      20 * 1024};
 /// Not timed. For numbers of 4 and 8 bytes, rocPRIM's tuned tiles reach from 1 to 48 KiB with the card and the type, so
 /// nothing speaks for kernels of RDNA's own. An RX 7900 XTX holds 384 blocks of the reduction at once.
-inline constexpr Tuning rdnaTuning     {256,     3,      16 * 1024, 256,    64,   768,    0,      256,  2,      24 * 1024};
+inline constexpr Tuning rdnaTuning     {256,     3,      16 * 1024, 256,    64,   768,    0,      256,  2,      20 * 1024};
 /// A simulated GPU of either vendor, where each thread costs a fiber.
 inline constexpr Tuning simulatedTuning{256,     4,      32 * 1024, 128,    64,   256,    0,      128,  2,      16 * 1024, false, true};
 /// One thread a block, which needs no fibers, and tiles that stay in the nearest caches. The number of blocks does not

@@ -56,7 +56,6 @@ struct PartTree {
 
     template <class Part, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T reduce(Part const& part, T value, Op op, SourceLine = {}) {
-        SURI_UNROLL
         for (int distance = 1; distance < spanOf(part); distance *= 2) {
             T const above = shuffleDown(part, value, distance);
             if (part.lane() + distance < part.lanes())
@@ -67,7 +66,6 @@ struct PartTree {
 
     template <class Part, class T, class Op>
     SURI_FN SURI_DETAIL_INLINE static T inclusiveScan(Part const& part, T value, Op op, SourceLine = {}) {
-        SURI_UNROLL
         for (int distance = 1; distance < spanOf(part); distance *= 2) {
             T const below = shuffleUp(part, value, distance);
             if (part.lane() >= distance)
