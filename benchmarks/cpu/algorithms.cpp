@@ -73,7 +73,7 @@ std::vector<Variant> sortVariants() {
     auto const given = std::make_shared<std::vector<unsigned>>(sized(1 << 24, 1 << 16));
     std::generate(given->begin(), given->end(), std::mt19937{seed()});
     auto const sorted = std::make_shared<std::vector<unsigned>>(*given);
-    std::stable_sort(sorted->begin(), sorted->end());
+    std::sort(sorted->begin(), sorted->end());
     auto const variant = [given, sorted](char const* name, void (*sort)(std::vector<unsigned>&)) {
         auto const keys = std::make_shared<std::vector<unsigned>>();
         auto const run = [given, keys, sort] {

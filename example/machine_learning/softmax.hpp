@@ -63,7 +63,7 @@ struct Softmax {
                 SURI_UNROLL
                 for (int i = 0; i < packs; ++i)
                     if (i * step < length - first)
-                        suri::store<T, 2, width>(out, {row, suri::Index{first} + i * step}, x[i]);
+                        suri::store(out, {row, suri::Index{first} + i * step}, x[i]);
                 if (first >= packs * step)
                     read(first - packs * step);
             }

@@ -1,5 +1,6 @@
 #include "support/device.hpp"
 
+#include <suri/algorithm.hpp>
 #include <suri/complex.hpp>
 
 #include <complex>
@@ -92,6 +93,13 @@ TEST_CASE("Complex is added atomically and reduced") {
     queue.launch(WorkDiv{3, 100}, SumOnCircle{}, sums);
     for (std::complex<double> const sum : queue.download(sums))
         CHECK(std::abs(sum - std::complex<double>{300, 300}) < 1e-9);
+}
+
+TEST_CASE("complex numbers are reduced from a real init, and take the other precision in an assignment") {
+    Queue const queue{testDevice()};
+    auto sum = reduce(queue, queue.upload(std::vector<Complex<float>>(3, {1, 2})), 0.5F);
+    sum *= Complex<double>{0, 1};
+    CHECK((sum == Complex<float>{-6, 3.5F}));
 }
 
 } // namespace suri::test::complex_test

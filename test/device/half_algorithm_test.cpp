@@ -71,10 +71,18 @@ TEST_CASE("all halves sort by radix, stably, with both zeros equal and NaNs last
     CHECK(maxElement(queue, sorted.subview(0, 40'000)) == 39'999);
 }
 
-TEST_CASE("a value that would become an infinite Half is refused") {
+struct TakeHalf {
+    SURI_FN void operator()(auto const&, Half) const {}
+};
+
+TEST_CASE("a value that would become an infinite Half is refused, as is a Half that an int cannot hold") {
     Queue const queue{testDevice()};
     auto halves = alloc<Half>(queue, 1);
     CHECK(mentions(errorOf([&] { queue.fill(halves, 70'000); }), "is 70000, which `suri::Half` cannot hold"));
+    CHECK(mentions(errorOf([&] { queue.fill(halves, BFloat16{1e6F}); }), "cannot hold"));
+    CHECK(mentions(errorOf([&] { queue.launch(over(1), TakeHalf{}, 1e6); }), "argument 1 is 1000000,"));
+    CHECK(mentions(errorOf([&] { queue.fill(alloc<int>(queue, 1), Half{2.75F}); }), "is 2.75, which `int`"));
+    queue.launch(over(1), TakeHalf{}, 65'519);
     queue.fill(halves, -INFINITY);
     CHECK(queue.download(halves)[0] == -INFINITY);
 }

@@ -204,6 +204,8 @@ TEMPLATE_TEST_CASE("arithmetic on every 16-bit float is rounded once, and its fu
 static_assert(std::is_same_v<decltype(Half{} * 2.0F), float> && std::is_same_v<decltype(Half{} + BFloat16{}), float>);
 static_assert(std::is_same_v<decltype(suri::pow(Half{}, 2)), Half> &&
               std::is_same_v<decltype(suri::max(Half{}, 0)), float>);
+static_assert(BFloat16{(1L << 62) + (1L << 54) + 1}.bits() == 0x5e81 &&
+              BFloat16{-(1L << 62) - (1L << 54)}.bits() == 0xde80);
 static_assert(std::is_same_v<decltype(suri::fmax(BFloat16{}, 1.0F)), float>);
 
 using HalfLimits = std::numeric_limits<Half>;
@@ -244,12 +246,13 @@ struct Together {
         if (rank < 3)
             own[rank] = 0;
         Pack<T, 8> const pack = load<8>(in, 8 * rank);
+        bool const flags[2] = {true, rank < 5};
         T const pair[2] = {pack[0], pack[1]};
         auto const sum = acc.block.reduce(pack[0]);
         auto const sums = acc.block.reduce(pack);
         float const all[] = {sum,
                              sums[7],
-                             acc.block.reduce(pair)[1],
+                             acc.block.reduce(pair)[1] + static_cast<float>(acc.block.reduce(flags)[1]),
                              acc.block.inclusiveScan(pack[0]),
                              acc.block.exclusiveScan(pack[0], 1),
                              acc.block.reduce(T(rank), maximum),
@@ -275,7 +278,7 @@ TEMPLATE_TEST_CASE("16-bit floats go through packs, collectives and atomics, and
     auto counts = queue.upload(std::vector<T>(4));
     auto out = alloc<float>(queue, 8);
     queue.launch(WorkDiv{1, 192}, Together<T>{}, queue.upload(std::vector<T>(8 * 192, 1016)), counts, out);
-    CHECK(queue.download(out) == std::vector<float>{195072, 195072, 195072, 195072, 194057, 191, 190, 448});
+    CHECK(queue.download(out) == std::vector<float>{195072, 195072, 195077, 195072, 194057, 191, 190, 448});
     CHECK(queue.download(counts) == std::vector<T>{48, 48, -191, 0});
 }
 

@@ -188,4 +188,40 @@ TEST_CASE("a pipeline ends its copies in order, and pads them with zeros") {
     }
 }
 
+struct Wide {
+    friend bool operator==(Wide const&, Wide const&) = default;
+
+    long first;
+    long second;
+};
+
+struct RelayWide {
+    struct Shared {
+        PaddedMatrix<Wide, 8, 8> staged;
+    };
+
+    SURI_FN void operator()(auto const& acc, StridedView<Wide const, 2> in, StridedView<Wide, 2> out) const {
+        auto copies = suri::copyPipeline(acc.block);
+        copies.start(in, acc.shared().staged.view());
+        copies.wait();
+        copies.start(acc.shared().staged.view(), out);
+    }
+};
+
+TEST_CASE("a pipeline keeps to the strides and alignment of elements that fill a chunk") {
+    Queue const queue{testDevice()};
+    std::vector<long> words;
+    for (long i = 0; i <= 128; ++i)
+        words.push_back(i);
+    auto const memory = queue.upload(words);
+    for (int const form : {0, 1, 2}) {
+        StridedView const in{reinterpret_cast<Wide const*>(memory.data() + (form == 0 ? 1 : 0)), Vec{8, 8},
+                             form == 1 ? Vec{1, 8} : Vec{8, 1}};
+        auto out = alloc<Wide>(queue, Vec{8, 16});
+        StridedView const to{out.data(), Vec{8, 8}, Vec{16, form == 2 ? 2 : 1}};
+        queue.launch(WorkDiv{1, 64}, RelayWide{}, in, to);
+        CHECK((queue.download(to) == queue.download(in)));
+    }
+}
+
 } // namespace suri::test::matrix_test

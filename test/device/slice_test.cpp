@@ -166,6 +166,16 @@ TEST_CASE("strided views of buffers are copied, filled, uploaded and captured") 
         mentions(errorOf([&] { queue.copy(slice<0>(wide, 0), StridedView{tall.data(), 3, 0}); }), "may share memory"));
 }
 
+TEST_CASE("a queue of any API copies between strided views and the host") {
+    AnyQueue const queue{testDevice()};
+    auto matrix = queue.upload(counting(6), Vec{2, 3});
+    queue.copy(std::vector{7, 8}, slice<1>(matrix, 1));
+    CHECK(queue.download(transposed(matrix)) == std::vector{0, 3, 7, 8, 2, 5});
+    CHECK(queue.download(StridedView{matrix.data(), 3, 2}) == std::vector{0, 2, 8});
+    CHECK(mentions(errorOf([&] { queue.copy(counting(4), View{matrix.data(), Vec{2, 2}, Vec{1, 1}}); }),
+                   "may share memory"));
+}
+
 TEST_CASE("a slice has its buffer's checks, and keeps it alive once it is queued") {
     Queue const queue{testDevice()};
     auto const in = queue.upload(counting(24), Vec{2, 3, 4});

@@ -26,6 +26,16 @@
 // args: overlap
 // output: ^kernelFault.*arrays overlap.*algorithm_faults.cpp
 
+// case: a group's scan onto its own reverse is a fault
+// on: cpu
+// args: reverse
+// output: ^kernelFault.*arrays overlap
+
+// case: a group's scan onto one element is a fault
+// on: cpu
+// args: broadcast
+// output: ^kernelFault.*share memory
+
 #include "support/cases.hpp"
 
 #include <suri/algorithm.hpp>
@@ -70,6 +80,20 @@ void sortWithSpare(Index first, Index size) {
     awaitFault(queue);
 }
 
+struct Scan {
+    SURI_FN void operator()(auto const& acc, View<int> in, suri::StridedView<int> out) const {
+        suri::inclusiveScan(acc.block, in, out);
+    }
+};
+
+void scanTo(Index first, Index stride) {
+    suri::Queue const queue;
+    auto numbers = queue.upload(std::vector<int>(200));
+    queue.launch(suri::WorkDiv{1, 64}, Scan{}, numbers.subview(0, 100),
+                 suri::StridedView{numbers.data() + first, 100, stride});
+    awaitFault(queue);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -77,6 +101,8 @@ int main(int argc, char** argv) {
                                {{"decreasing", [] { reduceWith(7000, 5); }},
                                 {"past", [] { reduceWith(10'000, 2'000'000'000); }},
                                 {"negative", [] { reduceWith(0, -1'000'000); }},
+                                {"reverse", [] { scanTo(99, -1); }},
+                                {"broadcast", [] { scanTo(150, 0); }},
                                 {"spare", [] { sortWithSpare(100, 99); }},
                                 {"overlap", [] { sortWithSpare(99, 100); }}});
 }

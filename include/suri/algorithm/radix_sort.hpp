@@ -28,7 +28,8 @@ struct RadixSort {
         suri::clamp(Policy::tileBytes / itemBytes / threads / radixRowGroup * radixRowGroup, +radixRowGroup, +mostRows);
 
     static constexpr Vec block{threads};
-    static constexpr int minBlocksPerMultiprocessor = threads * rows * itemBytes <= Policy::tileBytes ? Policy::minBlocks : 1;
+    static constexpr int minBlocksPerMultiprocessor =
+        threads * rows * itemBytes <= Policy::tileBytes ? Policy::minBlocks : 1;
     static constexpr bool cooperative = Policy::inOneLaunch;
 
     struct Shared {

@@ -15,7 +15,8 @@ public:
 
     SURI_FN explicit Divisor(Index divisor) {
         auto const by = static_cast<unsigned long>(divisor > 0 ? divisor : 1);
-        shift_ = suri::bit_width(by - 1);
+        while ((by - 1) >> shift_ != 0)
+            ++shift_;
         // 2^(63 + shift) over the divisor, rounded up. By long division, since not every GPU has 128 bits.
         unsigned long remainder = 0;
         for (int bit = 0; bit < 63 + shift_; ++bit) {

@@ -12,14 +12,20 @@ concept BuiltInNumber = !__is_class(T) && !__is_union(T) && !__is_enum(T) && req
 template <class T>
 concept BuiltInInteger = BuiltInNumber<T> && requires(T value) { value % value; };
 
-/// What stands for a number where a built-in one is expected.
+/// The types for which `fitsIn` checks a value.
 template <class T>
-concept NumberLike = BuiltInNumber<T> || Subscript<T> || isSame<T, Vec<1>>;
+concept CheckedNumber = BuiltInNumber<T> || Float16<T>;
+
+/// What stands for a number where one of those is expected.
+template <class T>
+concept NumberLike = CheckedNumber<T> || Subscript<T> || isSame<T, Vec<1>>;
 
 template <NumberLike T>
 SURI_FN constexpr auto numberOf(T const& value) {
     if constexpr (BuiltInNumber<T>)
         return value;
+    else if constexpr (Float16<T>)
+        return float{value};
     else if constexpr (isVec<T>)
         return value[0];
     else
@@ -56,6 +62,11 @@ SURI_FN constexpr bool fitsIn([[maybe_unused]] From value) {
         return wide >= (isSigned ? -2 * quarter : 0) && wide / 2 < (isSigned ? quarter : 2 * quarter) &&
                static_cast<Wide>(static_cast<To>(wide)) == wide;
     }
+}
+
+template <Float16 To, BuiltInNumber From>
+SURI_FN constexpr bool fitsIn(From value) {
+    return (To{value}.bits() & 0x7fff) != To::Format::infinity || (!BuiltInInteger<From> && value / 2 == value);
 }
 
 } // namespace suri::detail

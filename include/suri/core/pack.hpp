@@ -76,4 +76,12 @@ SURI_FN SURI_DETAIL_INLINE void store(View<T, rank> const& view, detail::TypeIde
     detail::storePack<T>(detail::packAt<Pack<T, N>>(view, first, where), pack);
 }
 
+/// The same, which rounds to 16 bits.
+template <detail::Float16 T, int rank, int N>
+SURI_FN SURI_DETAIL_INLINE void store(View<T, rank> const& view, detail::TypeIdentity<Vec<rank>> first,
+                                      Pack<float, N> pack, detail::SourceLine where = {}) {
+    Pack<T, N> const rounded = pack;
+    suri::store(view, first, rounded, where);
+}
+
 } // namespace suri

@@ -3,6 +3,11 @@
 
 #include <suri/core/macros.hpp>
 
+namespace suri {
+struct Half;
+struct BFloat16;
+} // namespace suri
+
 namespace suri::detail {
 
 template <class A, class B>
@@ -58,9 +63,8 @@ concept Real = OneOf<RemoveCvref<T>, float, double>;
 template <class T>
 concept Number = Integer<T> || Real<T>;
 
-/// Half or BFloat16.
 template <class T>
-concept Float16 = requires { typename T::IsFloat16; };
+concept Float16 = OneOf<RemoveCvref<T>, Half, BFloat16>;
 
 template <class T>
 concept Scalar = Number<T> || Float16<T>;

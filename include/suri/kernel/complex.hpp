@@ -89,12 +89,18 @@ public:
     SURI_FN friend constexpr Complex operator/(Complex a, T b) { return {a.real() / b, a.imag() / b}; }
     SURI_FN friend Complex operator/(T a, Complex b) { return Complex{a} / b; }
 
-    SURI_FN constexpr Complex& operator+=(auto const& other) { return *this = *this + other; }
-    SURI_FN constexpr Complex& operator-=(auto const& other) { return *this = *this - other; }
-    SURI_FN constexpr Complex& operator*=(auto const& other) { return *this = *this * other; }
-    SURI_FN constexpr Complex& operator/=(auto const& other) { return *this = *this / other; }
+    SURI_FN constexpr Complex& operator+=(auto const& other) { return *this = *this + operand(other); }
+    SURI_FN constexpr Complex& operator-=(auto const& other) { return *this = *this - operand(other); }
+    SURI_FN constexpr Complex& operator*=(auto const& other) { return *this = *this * operand(other); }
+    SURI_FN constexpr Complex& operator/=(auto const& other) { return *this = *this / operand(other); }
 
 private:
+    /// A compound assignment takes the other precision too.
+    template <class Other>
+    SURI_FN static constexpr auto operand(Other const& other) {
+        return static_cast<detail::Conditional<detail::Scalar<Other>, T, Complex>>(other);
+    }
+
     T parts_[2];
 };
 

@@ -21,7 +21,6 @@ class Float16Of {
 
 public:
     using Format = Float16Format<fraction>;
-    using IsFloat16 = void;
 
     /// As for a real, `Half h;` is uninitialised and `Half h{};` is 0.
     Float16Of() = default;
@@ -93,6 +92,10 @@ private:
                 if (!__builtin_is_constant_evaluated())
                     return Hardware<From>::narrow(wide);
             return Format::narrow(wide);
+        } else if constexpr (Integer<From> && sizeof(From) == 8) {
+            // Where a double would round it, one bit stands for all the low ones.
+            bool const exact = value % 0x1000 == 0 || value / (From{1} << 53) == 0;
+            return Format::narrow(static_cast<double>(exact ? value : (value & ~From{0xfff}) | 0x800));
         } else {
             return Format::narrow(static_cast<double>(value));
         }

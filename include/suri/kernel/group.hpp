@@ -47,13 +47,14 @@ public:
     /// The same for each element of an array.
     template <class T, decltype(sizeof 0) length, class Op = Plus>
     SURI_FN SURI_DETAIL_INLINE auto reduce(T const (&values)[length], Op op = {}, SourceLine where = {}) const {
-        using Given = Pack<T, static_cast<int>(length)>;
-        using Values = Accumulated<Given, Op>;
-        Storage<Given> own;
-        SURI_DETAIL_MEMCPY(own.bytes, values, sizeof values);
+        using Element = Combined<T, Op>;
+        using Values = Pack<Element, static_cast<int>(length)>;
+        Storage<Values> own;
+        SURI_UNROLL
+        for (unsigned i = 0; i < length; ++i)
+            detail::assign(own.get()[i], static_cast<Element>(values[i]));
         return reduce(
-            static_cast<Values>(own.get()),
-            [op](Values const& a, Values const& b) { return detail::elementwise(a, b, op); }, where);
+            own.get(), [op](Values const& a, Values const& b) { return detail::elementwise(a, b, op); }, where);
     }
 
     /// The values up to this thread's own, combined.

@@ -126,9 +126,13 @@ SURI_FN SURI_DETAIL_INLINE T elementwise(T a, T const& b, Op op) {
     return a;
 }
 
+/// Whether a sum of such arrays would need wider elements, to which they cannot be converted.
+template <class T, class Element = typename ElementsOf<T>::Type>
+concept TooNarrowToSum = isSame<Element, bool> || (Float16<Element> && !requires { T::size(); });
+
 struct Plus {
     template <class T, class Self = Plus>
-        requires(ArrayFor<T, Self> && !requires(T const& value) { value + value; })
+        requires(ArrayFor<T, Self> && !TooNarrowToSum<T> && !requires(T const& value) { value + value; })
     SURI_FN T operator()(T const& a, T const& b) const {
         return detail::elementwise(a, b, *this);
     }

@@ -82,9 +82,10 @@ template <class Thread, detail::Level level, detail::GroupInput In, detail::Grou
           class Init = detail::ValueIn<detail::SequenceOf<Out>>, class Op = detail::Plus>
 SURI_FN SURI_DETAIL_INLINE void exclusiveScan(detail::Group<Thread, level> const& group, In&& in, Out&& out,
                                               Init const& init, Op const& op = {}, detail::SourceLine where = {}) {
-    using T = detail::Accumulated<detail::ValueIn<detail::SequenceOf<Out>>, Op>;
+    using Element = detail::ValueIn<detail::SequenceOf<Out>>;
+    using T = detail::Accumulated<Element, Op>;
     detail::scanByGroup<true>(group, detail::sequenceOf(in), detail::sequenceOf(out),
-                              detail::Maybe<T>{detail::checkedValue<T>(init, where)}, op, where);
+                              detail::Maybe<T>{detail::checkedValue<Element>(init, where)}, op, where);
 }
 
 } // namespace suri

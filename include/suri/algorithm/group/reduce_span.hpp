@@ -101,12 +101,18 @@ SURI_FN SURI_DETAIL_INLINE Maybe<T> reduceStretch(TTeam const& team, In const& i
     return total;
 }
 
+/// A number gives way to items that it cannot hold at all, such as complex ones.
+template <class Init, class Item>
+using WiderOf = typename WithInit<
+    Init, Item,
+    Conditional<Arithmetic<Init> && isSame<NumberIn<Item>, Nothing> && !__is_constructible(Init, Item), Item,
+                Init>>::Type;
+
 /// The type in which a reduction that returns its result combines `init` and what `function` makes of an element.
 template <class Init, class Op, class Function, class Element>
-using ReducedType = Combined<
-    typename WithInit<Init, RemoveCvref<decltype(detail::lvalue<Function const>()(detail::lvalue<Element const>()))>,
-                      Init>::Type,
-    Op>;
+using ReducedType =
+    Combined<WiderOf<Init, RemoveCvref<decltype(detail::lvalue<Function const>()(detail::lvalue<Element const>()))>>,
+             Op>;
 
 /// A user's compile error lands here.
 template <bool combines>

@@ -27,6 +27,7 @@ SURI_FN SURI_DETAIL_INLINE void sortByGroup(Group<Thread, level> const& group, H
                              typename ValueTypeOf<decltype(spare.values)>::Type>,
                   "a sort's spare arrays must have the element types of its arrays");
     detail::checkRoom(home.keys, spare.keys, where);
+    detail::checkDistinct(home.keys, where);
     detail::checkApart(home.keys, spare.keys, InPlace::refused, where);
     detail::requireComparison<Compares<Less, Key>>();
     Index const size = home.keys.size();

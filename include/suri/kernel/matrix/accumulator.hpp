@@ -38,8 +38,8 @@ class Accumulator {
 
 public:
     SURI_FN SURI_DETAIL_INLINE Accumulator(Thread const& thread, SourceLine where)
-        : thread_{thread}, tile_{static_cast<unsigned>(thread.threadRank()) % lanes, warp() / across * (rows / down),
-                                 warp() % across * (columns / across)} {
+        : thread_{&thread}, tile_{static_cast<unsigned>(thread.threadRank()) % lanes, warp() / across * (rows / down),
+                                  warp() % across * (columns / across)} {
         SURI_DETAIL_REQUIRE_AT(Sum, where, thread.lanes() == thread.warpWidth(), "an accumulator's warp is full",
                                "an accumulator needs a full warp, and this one has ", thread.lanes(), " of ",
                                thread.warpWidth(), " lanes: give the block a multiple of 64 threads");
@@ -57,7 +57,7 @@ public:
                                "the product fits the accumulator", "the product of ", a.extent(), " and ", b.extent(),
                                " is larger than the accumulator of ", rows, " x ", columns);
         if constexpr (Thread::onHost)
-            Thread::template Collectives<Level::warp>::converge(thread_, "multiplyAdd", where);
+            Thread::template Collectives<Level::warp>::converge(*thread_, "multiplyAdd", where);
         if constexpr (valid) {
             Index const depth = suri::min(a.extent(1), b.extent(0));
             if (takesPart())
@@ -105,11 +105,11 @@ public:
 
 private:
     SURI_FN SURI_DETAIL_INLINE unsigned warp() const {
-        return warps == 1 ? 0 : static_cast<unsigned>(thread_.threadRank()) / lanes;
+        return warps == 1 ? 0 : static_cast<unsigned>(thread_->threadRank()) / lanes;
     }
 
     SURI_FN SURI_DETAIL_INLINE bool takesPart() const {
-        return !Thread::onHost || level == Level::block || thread_.lane() < lanes;
+        return !Thread::onHost || level == Level::block || thread_->lane() < lanes;
     }
 
     /// How many rows or columns an extent has from this lane's first on, as far as that matters.
@@ -158,7 +158,7 @@ private:
         }
     }
 
-    Thread const& thread_;
+    Thread const* thread_;
     Tile tile_;
 };
 

@@ -30,7 +30,7 @@ struct TileCopy {
     SURI_FN SURI_DETAIL_INLINE void run(Move const& move) const {
         if (!isInChunks())
             return forEachPlace<1>([this](unsigned row, unsigned column) {
-                to(row, column) = detail::loadOrZeros<1>(from, row, column, true)[0];
+                to(row, column) = detail::loadOrZeros<1>(from, row, column, false)[0];
             });
         bool const aligned = detail::rowsAlign<width>(from);
         auto const across = static_cast<unsigned>(to.extent(1) / width);

@@ -60,8 +60,8 @@ SURI_FN SURI_DETAIL_INLINE StridedView<T, 2> unhoisted(StridedView<T, 2> const& 
 template <int count, class T>
 SURI_FN SURI_DETAIL_INLINE bool rowsAlign(StridedView<T, 2> const& view) {
     auto const pitch = static_cast<unsigned long>(view.strides()[0]) * sizeof(T);
-    return count == 1 || (view.strides()[1] == 1 &&
-                          (reinterpret_cast<unsigned long>(view.data()) | pitch) % alignof(Pack<T, count>) == 0);
+    return (view.strides()[1] == 1 &&
+            (reinterpret_cast<unsigned long>(view.data()) | pitch) % alignof(Pack<T, count>) == 0);
 }
 
 /// `count` elements of a row, from that column on, with zeros for those outside. `aligned` is `rowsAlign<count>`.
@@ -73,7 +73,7 @@ SURI_FN SURI_DETAIL_INLINE Pack<T, count> loadOrZeros(StridedView<T const, 2> co
         return result;
     T const* const first = &view(row, column);
     auto const present = static_cast<int>(suri::min(view.extent(1) - column, count));
-    if (aligned && present == count)
+    if (count > 1 && aligned && present == count)
         return *reinterpret_cast<Pack<T, count> const*>(first);
     if (view.strides()[1] == 1 && present == count) {
         SURI_UNROLL

@@ -19,13 +19,9 @@ namespace suri::detail {
 /// Throws `ErrorKind::invalidArgument` unless a To holds `value`, where both are numbers. `what` starts the message.
 template <class To, class From>
 SURI_DETAIL_INLINE void requireFit([[maybe_unused]] From const& value, [[maybe_unused]] auto const&... what) {
-    if constexpr (BuiltInNumber<To> && NumberLike<From>) {
+    if constexpr (CheckedNumber<To> && NumberLike<From>)
         if (auto const number = detail::numberOf(value); !detail::fitsIn<To>(number)) [[unlikely]]
             detail::refuseNumber({what...}, static_cast<long double>(number), detail::typeName<To>());
-    } else if constexpr (Float16<To> && BuiltInNumber<From>) {
-        if ((To{value}.bits() & 0x7fff) == To::Format::infinity && value / 2 != value) [[unlikely]]
-            detail::refuseNumber({what...}, static_cast<long double>(value), detail::typeName<To>());
-    }
 }
 
 /// A T as a parameter, which takes only values that it holds.
@@ -51,7 +47,7 @@ private:
 
 /// How a function takes a value for elements of T.
 template <class T>
-using ValueFor = Conditional<BuiltInNumber<T> || Float16<T>, Fitting<T>, T>;
+using ValueFor = Conditional<CheckedNumber<T>, Fitting<T>, T>;
 
 /// Converts to T and to nothing else.
 template <class T>
@@ -86,7 +82,7 @@ struct ParameterProbe<Function, TypeList<Before...>, TypeList<After...>> {
         if constexpr (!NumberLike<T>)
             return Identity<void>{};
         else if constexpr (takes<decltype(detail::numberOf(T{}))> || isDeduced())
-            return Identity<void>{};
+            return firstOf<Half, BFloat16>(); // Braces let any number into these.
         else
             return firstOf<int, float, double, unsigned, long, unsigned long, long long, unsigned long long, short,
                            unsigned short, char, signed char, unsigned char, char8_t, char16_t, char32_t, wchar_t>();

@@ -195,6 +195,9 @@ inline constexpr bool isBufferView = false;
 template <class TApi, class T, int N, class TView>
 inline constexpr bool isBufferView<BufferView<TApi, T, N, TView>> = true;
 
+template <class T, class TApi>
+concept BufferViewFor = isBufferView<T> && Compatible<typename T::Api, TApi>;
+
 template <class TApi, class T, int N, class From, class To>
 SURI_FN auto ofSameBuffer(BufferView<TApi, T, N, From> const& known, To const& view) {
     return BufferView<TApi, typename To::Element, To::rank, To>{Access{}, view, known.state_};

@@ -28,14 +28,13 @@ inline void copyWithin(QueueState& queue, Allocation* from, Allocation* to, Byte
     queue.stream->errors.throwFirst(ended);
 }
 
-/// Null for an empty view too. Ask before the check for an overlap, since the other side may have the address of a buffer
-/// that has gone.
+/// Null for an empty view too. Ask before the check for an overlap, since the other side may have the address of a
+/// buffer that has gone.
 inline Allocation* allocationIn(ErasedView const& view) {
     return leastAxis(view.extent) > 0 ? Allocation::of(view.allocation) : nullptr;
 }
 
 [[gnu::cold]] inline void copyScrambled(QueueRef queue, ErasedView const& from, ErasedView const& to) {
-    requireDistinctElements("a copy", to);
     InMemoryOrder source{from};
     InMemoryOrder target{to};
     copyViews(queue, source.original(), source.onHost());
@@ -56,7 +55,7 @@ SURI_DETAIL_RUNTIME void copyViews(QueueRef queue, ErasedView const& from, Erase
     CopyLayout const layout{from, to};
     if (layout.empty())
         return;
-    if ((isScrambled(from) || isScrambled(to)) && !QueueCall{queue}->recording)
+    if ((isScrambled(from) || isScrambled(to)) && !QueueCall { queue } -> recording)
         return copyScrambled(queue, from, to);
     QueueCall const call{queue};
     auto const isForeign = [&call](Allocation const* side) {

@@ -12,7 +12,7 @@ namespace suri::detail {
 
 class CopyLayout {
 public:
-    /// Throws `ErrorKind::invalidArgument` if the extents differ or the views overlap.
+    /// Throws `ErrorKind::invalidArgument` if the extents differ, or the views or the target's elements overlap.
     CopyLayout(ErasedView const& from, ErasedView const& to)
         : from_{static_cast<char const*>(from.data)}, to_{static_cast<char*>(const_cast<void*>(to.data))},
           axes_(suri::max(from.extent.rank, to.extent.rank) + 1) {
@@ -32,6 +32,7 @@ public:
             bytes_ *= extent[axis];
         }
         mergeAxes();
+        requireDistinctElements("a copy", to);
         if (overlap(from, to))
             refuse(ErrorKind::invalidArgument,
                    {"cannot copy between views that overlap. Copy through another buffer."});

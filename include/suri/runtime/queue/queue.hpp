@@ -221,10 +221,8 @@ private:
     /// A vendor's copy is slow where the last axis has a stride, so a kernel does that if it can.
     template <class Apis, class From, class To>
     void copyViews(Apis, From const& from, To const& to) const {
-        if constexpr ((detail::AnyStridedView<From> || detail::AnyStridedView<To>) && mayLaunch(Apis{}) && requires {
-                          requires detail::Compatible<typename From::Api, TApi> &&
-                                       detail::Compatible<typename To::Api, TApi>;
-                      }) {
+        if constexpr ((detail::AnyStridedView<From> || detail::AnyStridedView<To>) && mayLaunch(Apis{}) &&
+                      detail::BufferViewFor<From, TApi> && detail::BufferViewFor<To, TApi>) {
             if (canLaunch(Apis{}) && detail::isCopyOnDevice(state_, detail::erased(from), detail::erased(to))) {
                 auto const extent = detail::withMostAxes(from.extent(), to.extent());
                 return launch(suri::over(extent), detail::Copy{}, extent, from, to);
