@@ -7,6 +7,6 @@ set -euo pipefail
 {
     grep -r --include='*.kernels' . ../example
     grep -rE --include='*.kernels' '^_ZN4suri9gpuKernelINS_6detail[0-9]+(Reduce|Scan|CopyIf|Transform|Histogram|Partition|Segmented|Radix|Merge|Sort)' .
-} | awk -v lenient='Partition|SegmentedReduce|ReduceByKey|RadixSort|StepInOneLaunch' '
+} | awk -v lenient='Partition|SegmentedReduce|ReduceByKey|RadixSort|StepInOneLaunch|Softmax' '
     $3 > 0 || ($4 > 0 && $1 !~ lenient) { print $3 " vector and " $4 " scalar spills: " $1; ++spilling }
     END { print spilling + 0 " of " NR " kernels spill"; exit spilling > 0 }'

@@ -65,7 +65,9 @@ TEMPLATE_TEST_CASE("Complex computes as std::complex does in a wider type, at an
     for (std::size_t i = 0; i < values.size(); ++i) {
         Wide const a = values[i];
         Wide const b = values[i ^ 1];
-        Wide const expected[functions] = RESULTS(a, b, 1.0L);
+        Wide expected[functions] = RESULTS(a, b, 1.0L);
+        // Under HIP the standard's root ignores the sign of a zero.
+        expected[9].imag(std::copysign(expected[9].imag(), a.imag()));
         for (int function = 0; function < functions; ++function) {
             std::complex<T> const result = results[i * functions + function];
             CAPTURE(function, a, b, result, expected[function]);

@@ -115,6 +115,7 @@ void checkJobs(WorkDiv<1> const& division, std::vector<int> const& given) {
         CHECK((values == expected.values));
         CHECK((queue.download(counts) == expected.counts));
         std::vector<Index> seen;
+        seen.reserve(results.size());
         for (Index rank = 0; rank < results.size(); ++rank)
             seen.push_back(expected.result + (given.empty() ? 0 : expected.keys[rank * 7 % in.size()]));
         CHECK((queue.download(results) == seen));

@@ -59,6 +59,7 @@ TEST_CASE("every algorithm sums 16-bit floats in float, and rounds each result o
 
 TEST_CASE("all halves sort by radix, stably, with both zeros equal and NaNs last") {
     std::vector<Half> keys;
+    keys.reserve(1 << 16);
     for (int bits = 0; bits < 1 << 16; ++bits)
         keys.push_back(Half::fromBits(static_cast<unsigned short>(bits)));
     std::shuffle(keys.begin(), keys.end(), std::mt19937{1});

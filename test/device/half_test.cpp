@@ -186,7 +186,7 @@ TEMPLATE_TEST_CASE("arithmetic on every 16-bit float is rounded once, and its fu
                                      round((std::isnan(a)   ? 1
                                             : std::isinf(a) ? 2
                                                             : 4) +
-                                           i / 0x8000 * 8),
+                                           (i < 0x8000 ? 0 : 8)),
                                      round(a < b    ? 1
                                            : a == b ? 6
                                            : a > b  ? 4
@@ -201,7 +201,8 @@ TEMPLATE_TEST_CASE("arithmetic on every 16-bit float is rounded once, and its fu
     CHECK(wrong == std::vector<int>(results));
 }
 
-static_assert(std::is_same_v<decltype(Half{} * 2.0F), float> && std::is_same_v<decltype(Half{} + BFloat16{}), float>);
+static_assert(std::is_same_v<decltype(Half{} * 2.0F), float>);
+static_assert(std::is_same_v<decltype(Half{} + BFloat16{}), float>);
 static_assert(std::is_same_v<decltype(suri::pow(Half{}, 2)), Half> &&
               std::is_same_v<decltype(suri::max(Half{}, 0)), float>);
 static_assert(BFloat16{(1L << 62) + (1L << 54) + 1}.bits() == 0x5e81 &&

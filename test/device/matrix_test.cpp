@@ -4,6 +4,7 @@
 #include <suri/matrix.hpp>
 
 #include <cstdint>
+#include <numeric>
 #include <random>
 #include <vector>
 
@@ -210,9 +211,8 @@ struct RelayWide {
 
 TEST_CASE("a pipeline keeps to the strides and alignment of elements that fill a chunk") {
     Queue const queue{testDevice()};
-    std::vector<long> words;
-    for (long i = 0; i <= 128; ++i)
-        words.push_back(i);
+    std::vector<long> words(129);
+    std::iota(words.begin(), words.end(), 0);
     auto const memory = queue.upload(words);
     for (int const form : {0, 1, 2}) {
         StridedView const in{reinterpret_cast<Wide const*>(memory.data() + (form == 0 ? 1 : 0)), Vec{8, 8},

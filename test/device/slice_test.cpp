@@ -45,6 +45,7 @@ TEST_CASE("a Box goes wherever an extent does, with negative indices too") {
     queue.forEach(Box{-2, 2}, Mark<1>{slice<0>(marks, 0), -2});
 
     std::vector<int> expected;
+    expected.reserve(marks.size());
     for (Index i = 0; i < marks.size(); ++i)
         expected.push_back(interior.contains(mark.origin + Vec{i / extent[1], i % extent[1]}) ? 2 : i < 4 ? 1 : 0);
     CHECK((queue.download(marks) == expected));
@@ -89,6 +90,7 @@ TEST_CASE("kernels slice and transpose views, and take strided ones") {
     auto out = alloc<int>(queue, Vec{extent[0], extent[2]});
     queue.launch(over(transposed(out).extent()), Combine{}, in, 2, transposed(out));
     std::vector<int> expected;
+    expected.reserve(out.size());
     for (Index i = 0; i < out.size(); ++i)
         expected.push_back(static_cast<int>(2 * (i / extent[2] * 3 + 2) * extent[2] + i % extent[2]));
     CHECK((queue.download(out) == expected));
@@ -111,6 +113,7 @@ StridedView<int, 3> randomView(int* memory, Vec<3> const& extent, std::mt19937& 
 
 std::vector<Index> offsetsIn(int const* memory, StridedView<int, 3> const& view) {
     std::vector<Index> offsets;
+    offsets.reserve(view.size());
     for (Index i = 0; i < view.size(); ++i)
         offsets.push_back(
             &view(i / view.extent(2) / view.extent(1), i / view.extent(2) % view.extent(1), i % view.extent(2)) -

@@ -98,6 +98,7 @@ TEST_CASE("large structs are sorted by their operator, and moved as values") {
     Queue const queue{testDevice()};
     auto const cells = intsOf(Pattern::fewValues, 1500);
     std::vector<Particle> given;
+    given.reserve(cells.size());
     for (int const cell : cells)
         given.push_back({cell, {static_cast<int>(given.size()), 1, 2}});
     auto const expected = gathered(given, stableOrder(given, std::less{}));

@@ -170,7 +170,7 @@ template <class First, class Second>
 SURI_FN SURI_DETAIL_INLINE auto oneOf(First const& first, Second const& second, bool isSecond) {
     if constexpr (isView<First> && isSame<First, Second>)
         return First{isSecond ? second.data() : first.data(), first.size()};
-    else if constexpr (isSame<First, Second> && sizeof(First) <= sizeof(void*))
+    else if constexpr (isSame<First, Second> && sizeof(First) <= sizeof(void*)) // NOLINT(bugprone-sizeof-expression)
         return isSecond ? First{second} : First{first};
     else
         return OneOfTwo<First, Second>{first, second, isSecond};

@@ -23,7 +23,7 @@ public:
     using Format = Float16Format<fraction>;
 
     /// As for a real, `Half h;` is uninitialised and `Half h{};` is 0.
-    Float16Of() = default;
+    Float16Of() = default; // NOLINT(bugprone-crtp-constructor-accessibility): the constructors are inherited.
 
     /// From any number, a vendor's 16-bit float too. It is rounded once: to the nearest, and a tie to even.
     template <class From>

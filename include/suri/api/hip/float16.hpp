@@ -1,4 +1,4 @@
-// AMD's instructions for binary16. The compiler turns a sum or product between two conversions into one of its own.
+// AMD's instructions for binary16.
 #pragma once
 
 #include <suri/kernel/float16.hpp>
@@ -8,8 +8,23 @@ namespace suri::detail {
 // These are host functions too, since clang also reads a file's host code in its device pass.
 template <>
 struct Float16Instructions<10> {
+    /// The float is hidden, or the compiler would fuse whatever made it into this, and round only once.
     SURI_FN SURI_DETAIL_INLINE static unsigned short narrow(float value) {
+        if (!__builtin_constant_p(value))
+            __asm__("" : "+v"(value));
         return bitsOf(static_cast<_Float16>(value));
+    }
+
+    SURI_FN SURI_DETAIL_INLINE static unsigned short add(unsigned short a, unsigned short b) {
+        return bitsOf(valueOf(a) + valueOf(b));
+    }
+
+    SURI_FN SURI_DETAIL_INLINE static unsigned short subtract(unsigned short a, unsigned short b) {
+        return bitsOf(valueOf(a) - valueOf(b));
+    }
+
+    SURI_FN SURI_DETAIL_INLINE static unsigned short multiply(unsigned short a, unsigned short b) {
+        return bitsOf(valueOf(a) * valueOf(b));
     }
 
     SURI_FN SURI_DETAIL_INLINE static float widen(unsigned short bits) { return static_cast<float>(valueOf(bits)); }
