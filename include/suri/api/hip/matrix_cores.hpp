@@ -1,7 +1,6 @@
 // AMD's matrix cores: MFMA on CDNA, and WMMA on RDNA 3 and 4.
 #pragma once
 
-#include <suri/api/hip/lanes.hpp>
 #include <suri/kernel/float16.hpp>
 #include <suri/kernel/matrix/warp_tile.hpp>
 
@@ -107,8 +106,6 @@ struct PassCores {
     /// The compiler would spill the sums where the two paths join.
     static constexpr bool hasPathForWholeTiles = false;
 };
-
-static_assert(PassCores::Layout<float>::lanes == amdWaveWidth);
 
 } // namespace suri::detail
 

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <vector>
 
-namespace suri::test::host_matrix_test {
+namespace suri::test::tile_diagnosis_test {
 
 /// Of a lane: the row and column of its second result and of its last, and the row and k of its first operand.
 template <class Result, class Operands>
@@ -70,4 +70,4 @@ TEST_CASE("the CPU shows up the mistakes of a kernel of matrix tiles") {
     CHECK(fails("sm_90", Mistake::targetTooSmall, "the target must hold the source"));
 }
 
-} // namespace suri::test::host_matrix_test
+} // namespace suri::test::tile_diagnosis_test
