@@ -51,6 +51,8 @@ TEST_CASE("every algorithm sums 16-bit floats in float, and rounds each result o
     CHECK(reduceByKey(queue, ones, ones, keys, out) == 1);
     CHECK(queue.download(first)[0] == T{count});
 
+    CHECK(isnan(reduce(queue, queue.upload(std::vector<T>{1, NAN, 9}), T{}, maximum)));
+
     auto sum = alloc<float>(queue, 1);
     queue.launch(WorkDiv{1, 64}, ScanByBlock{}, ones, out, sum);
     CHECK(queue.download(out) == countingFrom(3));

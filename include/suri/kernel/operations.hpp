@@ -158,9 +158,11 @@ concept Arithmetic = !__is_class(T) && !__is_union(T) && !__is_enum(T) && requir
 template <class T>
 concept Floating = Arithmetic<T> && !requires(T value) { value % value; };
 
-/// A float of 16 bits or fewer, built in or a vendor's class. A `float` holds all its values.
+/// A float of 16 bits or fewer: Suri's, a built-in one or a vendor's class. A `float` holds all its values. Suri's are
+/// named, since nvcc can miss their inherited conversion.
 template <class T>
-concept ShortFloat = sizeof(T) <= 2 && (Floating<T> || requires(T const& value) { value.operator float(); });
+concept ShortFloat =
+    Float16<T> || (sizeof(T) <= 2 && (Floating<T> || requires(T const& value) { value.operator float(); }));
 
 /// Whether the compiler takes every real for finite, as under -ffast-math. NVIDIA's device compiler never does.
 #if defined(__FINITE_MATH_ONLY__) && __FINITE_MATH_ONLY__ && !defined(SURI_DETAIL_NVIDIA_PASS)
