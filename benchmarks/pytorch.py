@@ -73,8 +73,10 @@ def run(folder: Path, pattern: str, small: bool) -> Outcome:
             return
         x = torch.randn(rows, length, device="cuda", dtype=torch.bfloat16)
         out = torch.empty_like(x)
-        baseline = by_hand.softmax if on_host else lambda x, out: torch.softmax(x, 1, out=out)
-        jobs = [lambda: layers.softmax(x, out), lambda: baseline(x, out)]
+        baseline: Callable[[Any, Any], object] = (
+            by_hand.softmax if on_host else lambda x, out: torch.softmax(x, 1, out=out)
+        )
+        jobs: list[Job] = [lambda: layers.softmax(x, out), lambda: baseline(x, out)]
         for job in jobs:
             out.zero_()
             job()
