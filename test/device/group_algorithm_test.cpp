@@ -129,8 +129,10 @@ TEST_CASE("a block of any size runs each algorithm") {
 
 TEST_CASE("a cooperative grid of any size runs each algorithm") {
     auto const division = GENERATE(WorkDiv{1, 1}, WorkDiv{3, 70}, WorkDiv{4, 288});
-    checkJobs<true>(division,
-                    intsOf(GENERATE(Pattern::random, Pattern::fewValues, Pattern::allEqual), GENERATE(0, 1, 30, 3001)));
+    // A lone thread visits every digit for each few keys, which under racecheck takes minutes for thousands.
+    int const most = division.threads[0] == 1 ? 61 : 3001;
+    checkJobs<true>(division, intsOf(GENERATE(Pattern::random, Pattern::fewValues, Pattern::allEqual),
+                                     GENERATE_COPY(0, 1, 30, most)));
 }
 
 TEST_CASE("a grid of very many blocks runs each algorithm", "[slow]") {
