@@ -56,13 +56,16 @@ public:
         if constexpr (isSame<TDivision, Over<TDivision::rank>>)
             ((apart = apart != nullptr ? apart : detail::apartEntryOf<Apis, Kernel, rank, ParameterOf<Operands>...>()),
              ...);
-        if constexpr (HasDynamicShared<Kernel, rank, ParameterOf<Operands>...>)
+        if constexpr (hasDynamicShared)
             return {parameters_, infos_, sizeof...(Operands), countShared, nullptr};
         else
             return {parameters_, infos_, sizeof...(Operands), nullptr, nullptr, apart};
     }
 
 private:
+    /// nvcc 12 aborts if a member template asks this of a kernel without arguments.
+    static constexpr bool hasDynamicShared = HasDynamicShared<Kernel, rank, ParameterOf<Operands>...>;
+
     template <class TApi>
     using CompiledFor = Compiled<TApi, Kernel, rank, ParameterOf<Operands>...>;
 
