@@ -134,7 +134,7 @@ private:
             SURI_UNROLL
             for (int k = 0; k < width; ++k)
                 result.append(columns[k], op);
-        } else if constexpr (Policy::reduceThreads > 1 && rows > 1 && rows <= 16 &&
+        } else if constexpr (Policy::reduceThreads > 1 && reducesInRows<T> && rows > 1 && rows <= 16 &&
                              sizeof(T) * rows <= 2 * Policy::stepBytes) {
             Uninitialized<T> values[rows];
             SURI_UNROLL

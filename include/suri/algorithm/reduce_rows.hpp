@@ -6,6 +6,14 @@
 
 namespace suri::detail {
 
+/// nvcc 12's optimiser never ends on `reduceRows` of 128-bit integers, which any type of their alignment may hold.
+template <class T>
+#if defined(__CUDACC_VER_MAJOR__) && __CUDACC_VER_MAJOR__ < 13
+inline constexpr bool reducesInRows = alignof(T) < 16;
+#else
+inline constexpr bool reducesInRows = true;
+#endif
+
 /// Each lane gives a value of each row; all get the values combined, row after row. The warp must be full, and `rows` a
 /// power of two that is no more than its lanes.
 template <class Warp, class Held, unsigned long rows, class Op>
