@@ -128,7 +128,10 @@ TEST_CASE("a block of any size runs each algorithm") {
 }
 
 TEST_CASE("a cooperative grid of any size runs each algorithm") {
-    auto const division = GENERATE(WorkDiv{1, 1}, WorkDiv{3, 70}, WorkDiv{4, 288});
+    auto division = GENERATE(WorkDiv{1, 1}, WorkDiv{3, 70}, WorkDiv{4, 288});
+    // nvcc 12 gives this kernel too many registers for the largest block.
+    if (plan(testDevice(), division, Run<true>{}, Job::sort, View<int const>{}, Arrays{}).problem)
+        division.threads[0] = suri::min(division.threads[0], 256);
     // A lone thread visits every digit for each few keys, which under racecheck takes minutes for thousands.
     int const most = division.threads[0] == 1 ? 61 : 3001;
     checkJobs<true>(division, intsOf(GENERATE(Pattern::random, Pattern::fewValues, Pattern::allEqual),
