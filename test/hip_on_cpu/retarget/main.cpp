@@ -46,7 +46,8 @@ void flatten(Module& module) {
     runPasses(module, "always-inline,globaldce,function(lower-switch,fix-irreducible,loop-simplify)");
 }
 
-/// Empty assembly only hides a value from the optimiser, which has run.
+/// Empty assembly only hides a value from the optimiser, which has run. A real stays hidden, since the host's code
+/// generator would fuse its roundings too.
 void dropAssembly(Function& function) {
     for (Instruction* const instruction : instructionsOf(function)) {
         auto* const call = dyn_cast<CallInst>(instruction);
@@ -54,7 +55,9 @@ void dropAssembly(Function& function) {
             continue;
         if (!cast<InlineAsm>(call->getCalledOperand())->getAsmString().empty() || call->arg_size() > 1)
             refuse("inline assembly cannot run on the host", function);
-        if (!call->use_empty())
+        if (call->getType()->isFloatingPointTy())
+            call->replaceAllUsesWith(IRBuilder<>{call}.CreateArithmeticFence(call->getArgOperand(0), call->getType()));
+        else if (!call->use_empty())
             call->replaceAllUsesWith(call->getArgOperand(0));
         call->eraseFromParent();
     }
