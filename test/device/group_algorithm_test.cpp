@@ -178,6 +178,23 @@ TEST_CASE("a block's algorithms take arrays in shared memory, and strided views"
     CHECK(queue.download(transposed(matrix)) == expected);
 }
 
+struct SortRows {
+    SURI_FN void operator()(auto const& acc, View<int, 2> table) const {
+        suri::sortByKey(acc.block, slice<1>(table, 0), slice<1>(table, 1), slice<1>(table, 2), slice<1>(table, 3));
+    }
+};
+
+TEST_CASE("a block's algorithms take views that interleave") {
+    Queue const queue{testDevice()};
+    auto const keys = randomInts(201);
+    std::vector<int> rows;
+    for (int row = 0; row < 201; ++row)
+        rows.insert(rows.end(), {keys[row], row, 0, 0});
+    auto table = queue.upload(rows, Vec{201, 4});
+    queue.launch(WorkDiv{1, 70}, SortRows{}, table);
+    CHECK(queue.download(slice<1>(table, 1)) == stableOrder(keys, std::less{}));
+}
+
 /// It has no loop, so `over` must still give each item a thread.
 struct FillAndSort {
     static constexpr bool cooperative = true;

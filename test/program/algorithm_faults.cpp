@@ -31,6 +31,11 @@
 // args: reverse
 // output: ^kernelFault.*arrays overlap
 
+// case: a group's scan onto elements with gaps, some of which it reads, is a fault
+// on: cpu cuda
+// args: gaps
+// output: ^kernelFault
+
 // case: a group's scan onto one element is a fault
 // on: cpu
 // args: broadcast
@@ -88,7 +93,7 @@ struct Scan {
 
 void scanTo(Index first, Index stride) {
     suri::Queue const queue;
-    auto numbers = queue.upload(std::vector<int>(200));
+    auto numbers = queue.upload(std::vector<int>(300));
     queue.launch(suri::WorkDiv{1, 64}, Scan{}, numbers.subview(0, 100),
                  suri::StridedView{numbers.data() + first, 100, stride});
     awaitFault(queue);
@@ -102,6 +107,7 @@ int main(int argc, char** argv) {
                                 {"past", [] { reduceWith(10'000, 2'000'000'000); }},
                                 {"negative", [] { reduceWith(0, -1'000'000); }},
                                 {"reverse", [] { scanTo(99, -1); }},
+                                {"gaps", [] { scanTo(99, 2); }},
                                 {"broadcast", [] { scanTo(150, 0); }},
                                 {"spare", [] { sortWithSpare(100, 99); }},
                                 {"overlap", [] { sortWithSpare(99, 100); }}});

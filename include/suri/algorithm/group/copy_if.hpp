@@ -16,7 +16,7 @@ SURI_FN SURI_DETAIL_INLINE Index copyIf(detail::Group<Thread, level> const& grou
     auto const from = detail::sequenceOf(in);
     auto const to = detail::sequenceOf(out);
     detail::checkRoom(from, to, where);
-    detail::checkApart(from, to, detail::InPlace::allowed, where);
+    detail::checkApart(group, from, to, detail::InPlace::allowed, where);
     auto const team = detail::enter(group, where);
 
     // In each round a thread holds some neighbouring elements across the barrier, so that `out` may be `in`.

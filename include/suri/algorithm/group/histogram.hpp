@@ -25,7 +25,7 @@ SURI_FN SURI_DETAIL_INLINE void histogram(detail::Group<Thread, level> const& gr
     if constexpr (valid) {
         auto const from = detail::sequenceOf(in);
         auto const to = detail::sequenceOf(counts);
-        detail::checkApart(from, to, detail::InPlace::refused, where);
+        detail::checkApart(group, from, to, detail::InPlace::refused, where);
         SURI_DETAIL_REQUIRE_AT(Count, where, detail::fitsIn<Count>(from.size()),
                                "the histogram's counts cannot overflow", "a histogram's counts cannot hold ",
                                from.size(), ": count in suri::Index");

@@ -37,7 +37,7 @@ template <bool exclusive, class TGroup, class In, class Out, class T, class Op>
 SURI_FN SURI_DETAIL_INLINE void scanByGroup(TGroup const& group, In const& in, Out const& out, Maybe<T> const& init,
                                             Op const& op, SourceLine where) {
     detail::checkSameExtent(in, out, where);
-    detail::checkApart(in, out, InPlace::allowed, where);
+    detail::checkApart(group, in, out, InPlace::allowed, where);
     detail::requireOperation<Combines<Op, T>>();
     if constexpr (Combines<Op, T>)
         detail::scanByTeam<exclusive>(detail::enter(group, where), in, out, init, op);

@@ -28,7 +28,7 @@ SURI_FN SURI_DETAIL_INLINE void sortByGroup(Group<Thread, level> const& group, H
                   "a sort's spare arrays must have the element types of its arrays");
     detail::checkRoom(home.keys, spare.keys, where);
     detail::checkDistinct(home.keys, where);
-    detail::checkApart(home.keys, spare.keys, InPlace::refused, where);
+    detail::checkApart(group, home.keys, spare.keys, InPlace::refused, where);
     detail::requireComparison<Compares<Less, Key>>();
     Index const size = home.keys.size();
 
@@ -79,11 +79,11 @@ SURI_FN SURI_DETAIL_INLINE void sortByKey(detail::Group<Thread, level> const& gr
     constexpr auto never = detail::InPlace::refused;
     detail::checkSameExtent(home.keys, home.values, where);
     detail::checkRoom(home.values, spare.values, where);
-    detail::checkApart(home.values, spare.values, never, where);
-    detail::checkApart(home.keys, home.values, never, where);
-    detail::checkApart(home.keys, spare.values, never, where);
-    detail::checkApart(spare.keys, home.values, never, where);
-    detail::checkApart(spare.keys, spare.values, never, where);
+    detail::checkApart(group, home.values, spare.values, never, where);
+    detail::checkApart(group, home.keys, home.values, never, where);
+    detail::checkApart(group, home.keys, spare.values, never, where);
+    detail::checkApart(group, spare.keys, home.values, never, where);
+    detail::checkApart(group, spare.keys, spare.values, never, where);
     detail::sortByGroup(group, home, spare, less, where);
 }
 
