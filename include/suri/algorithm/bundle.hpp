@@ -7,17 +7,6 @@
 
 namespace suri::detail {
 
-template <class... Ts>
-inline constexpr int largestSize = [] {
-    unsigned long result = 1;
-    ((result = sizeof(Ts) > result ? sizeof(Ts) : result), ...);
-    return static_cast<int>(result);
-}();
-
-/// How many elements of each of these types move in one access, so that the largest pack has 16 bytes.
-template <class... Ts>
-inline constexpr int packWidth = ((16 % sizeof(Ts) == 0) && ...) ? 16 / largestSize<Ts...> : 1;
-
 SURI_FN constexpr int powerOfTwoIn(int number) {
     int power = 1;
     while (2 * power <= number)

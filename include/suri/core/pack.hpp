@@ -5,6 +5,17 @@
 namespace suri {
 namespace detail {
 
+template <class... Ts>
+inline constexpr int largestSize = [] {
+    unsigned long result = 1;
+    ((result = sizeof(Ts) > result ? sizeof(Ts) : result), ...);
+    return static_cast<int>(result);
+}();
+
+/// How many elements of each of these types move in one access, so that the largest pack has 16 bytes.
+template <class... Ts>
+inline constexpr int packWidth = ((16 % sizeof(Ts) == 0) && ...) ? 16 / largestSize<Ts...> : 1;
+
 /// The largest power of two that divides `bytes`, but at most 16.
 SURI_FN constexpr unsigned long packAlignment(unsigned long bytes) {
     return (bytes | 16) & (0 - (bytes | 16));

@@ -22,7 +22,7 @@ struct PlainMove {
 /// A thread's share of a copy that fills `to`, with zeros where `from` has ended. It goes along the rows of `to`.
 template <class T>
 struct TileCopy {
-    static constexpr int width = 16 % sizeof(T) == 0 ? 16 / int{sizeof(T)} : 1;
+    static constexpr int width = packWidth<T>;
     using Chunk = Pack<T, width>;
 
     /// `move(to, from)` copies an aligned Chunk, and may do so later.

@@ -21,7 +21,7 @@ class PaddedMatrix {
     static constexpr int lines = byColumns ? columns : rows;
     static constexpr int length = byColumns ? rows : columns;
     /// An odd multiple of 16 bytes puts eight lines in different banks.
-    static constexpr int unit = 16 % sizeof(T) == 0 ? 16 / int{sizeof(T)} : 1;
+    static constexpr int unit = detail::packWidth<T>;
     static constexpr int pitch = ((length + unit - 1) / unit | 1) * unit;
 
 public:

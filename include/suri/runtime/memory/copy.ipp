@@ -34,6 +34,11 @@ inline Allocation* allocationIn(ErasedView const& view) {
     return leastAxis(view.extent) > 0 ? Allocation::of(view.allocation) : nullptr;
 }
 
+inline bool isRecording(QueueRef queue) {
+    QueueCall const call{queue};
+    return static_cast<bool>(call->recording);
+}
+
 [[gnu::cold]] inline void copyScrambled(QueueRef queue, ErasedView const& from, ErasedView const& to) {
     InMemoryOrder source{from};
     InMemoryOrder target{to};
@@ -55,7 +60,7 @@ SURI_DETAIL_RUNTIME void copyViews(QueueRef queue, ErasedView const& from, Erase
     CopyLayout const layout{from, to};
     if (layout.empty())
         return;
-    if ((isScrambled(from) || isScrambled(to)) && !QueueCall { queue } -> recording)
+    if ((isScrambled(from) || isScrambled(to)) && !isRecording(queue))
         return copyScrambled(queue, from, to);
     QueueCall const call{queue};
     auto const isForeign = [&call](Allocation const* side) {
