@@ -36,28 +36,38 @@ TEST_CASE("a histogram overwrites its counts, and leaves out other bins") {
     }
 }
 
-enum class Lengths { none, few, many, powerLaw, oneAmongEmpty };
+enum class Lengths { none, few, many, alike, powerLaw, oneAmongEmpty };
+
+int lengthOf(Lengths lengths, int segment, int random) {
+    switch (lengths) {
+    case Lengths::few:
+        return random % 31;
+    case Lengths::many:
+        return random / 4;
+    case Lengths::alike:
+        return segment % 8 == 0 ? segment : 600 + random / 8;
+    case Lengths::powerLaw:
+        return 30'000 / (random + 1) - 3;
+    default:
+        return segment == 1700 ? 100'000 : 0;
+    }
+}
 
 std::vector<int> offsetsOf(Lengths lengths) {
     std::mt19937 engine{5};
     std::vector offsets{3};
-    int const segments = lengths == Lengths::none ? 0 : lengths == Lengths::many ? 40 : 3000;
-    for (int s = 0; s < segments; ++s) {
-        auto const random = static_cast<int>(engine() % 10'000);
-        int const length = lengths == Lengths::few        ? random % 31
-                           : lengths == Lengths::many     ? random / 4
-                           : lengths == Lengths::powerLaw ? 30'000 / (random + 1) - 3
-                           : s == 1700                    ? 100'000
-                                                          : 0;
-        offsets.push_back(offsets.back() + length);
-    }
+    int const segments = lengths == Lengths::none                                ? 0
+                         : lengths == Lengths::many || lengths == Lengths::alike ? 41
+                                                                                 : 3000;
+    for (int s = 0; s < segments; ++s)
+        offsets.push_back(offsets.back() + lengthOf(lengths, s, static_cast<int>(engine() % 10'000)));
     return offsets;
 }
 
 TEST_CASE("each segment is reduced in order, whatever the lengths") {
     Queue const queue{testDevice()};
-    auto const offsets =
-        offsetsOf(GENERATE(Lengths::none, Lengths::few, Lengths::many, Lengths::powerLaw, Lengths::oneAmongEmpty));
+    auto const offsets = offsetsOf(GENERATE(Lengths::none, Lengths::few, Lengths::many, Lengths::alike,
+                                            Lengths::powerLaw, Lengths::oneAmongEmpty));
     auto const values = randomInts(offsets.back() + 10);
     auto const in = queue.upload(values);
     auto const bounds = queue.upload(offsets);

@@ -2,7 +2,8 @@
 // equally, so segments of any lengths keep all busy: merge path, as in Merrill and Garland's sparse product (2016).
 //
 // A lane reduces a short segment by itself, and the warp a longer one together. Each warp publishes what it has of the
-// segment that it leaves unfinished, and the warp in which that ends collects the parts.
+// segment that it leaves unfinished, and the warp in which that ends collects the parts. Where the grid has a warp for
+// each segment and none is long, the warps take whole segments, which spares them that and the search.
 #pragma once
 
 #include <suri/algorithm/group/reduce_span.hpp>
@@ -35,6 +36,12 @@ struct Segments {
         return suri::clamp(static_cast<Index>(offsets[segment]), 0, elements) + segmentWeight * segment;
     }
 
+    /// The first segment that ends after that place on the path.
+    SURI_FN SURI_DETAIL_INLINE Index firstPast(auto const& warp, Index place) const {
+        return detail::partitionPoint(warp, {0, count()},
+                                      [this, place](Index segment) { return startOf(segment + 1) <= place; });
+    }
+
     Offsets const& offsets;
     Index elements;
 };
@@ -52,17 +59,19 @@ struct SegmentedReduce {
                             Op const& op, Parts const& parts) const {
         auto const warp = detail::teamOf(acc.warp);
         Segments<Offsets> const segments{offsets, in.size()};
-        TileId const own = acc.block.rank() == 0 ? parts.resetIfLast(parts.nextTileId()) : TileId{};
+        Index const warps = suri::ceilDiv(Policy::threads, acc.warp.width());
+        bool const whole = takesWholeSegments(acc, segments, acc.grid.blocks()[0] * warps);
+        TileId const own = !whole && acc.block.rank() == 0 ? parts.resetIfLast(parts.nextTileId()) : TileId{};
         Span const path{segments.startOf(0), segments.startOf(segments.count())};
 
-        TileId const id = acc.block.broadcast(own, 0);
-        Index const warps = suri::ceilDiv(Policy::threads, acc.warp.width());
-        Index const number = id.number * warps + acc.block.rank() / acc.warp.width();
-        Index const each = suri::max(suri::ceilDiv(path.end - path.first, acc.grid.blocks()[0] * warps), 1);
-        Span const stretch{path.first + number * each, path.first + (number + 1) * each};
-        Index const first = detail::partitionPoint(warp, {0, segments.count()}, [&segments, &stretch](Index segment) {
-            return segments.startOf(segment + 1) <= stretch.first;
-        });
+        TileId const id = whole ? own : acc.block.broadcast(own, 0);
+        Index const number = (whole ? acc.grid.block()[0] : id.number) * warps + acc.block.rank() / acc.warp.width();
+        if (whole && number >= segments.count())
+            return;
+        Index const each = whole ? 1 : suri::max(suri::ceilDiv(path.end - path.first, acc.grid.blocks()[0] * warps), 1);
+        Span const stretch = whole ? Span{segments.startOf(number), segments.startOf(number + 1)}
+                                   : Span{path.first + number * each, path.first + (number + 1) * each};
+        Index const first = whole ? number : segments.firstPast(warp, stretch.first);
 
         bool const continues = first < segments.count() && segments.startOf(first) < stretch.first;
         Ends const ends =
@@ -70,6 +79,8 @@ struct SegmentedReduce {
                  [&out, &init, &op](Index segment, Maybe<T> const& total) {
                      detail::assign(out[segment], total.present ? static_cast<T>(op(init, *total)) : init);
                  });
+        if (whole)
+            return;
         if (warp.rank() == 0)
             parts.publish(number, ends.unfinished, id.epoch);
         // The warps' searches may skip a segment if the offsets are wrong.
@@ -92,12 +103,29 @@ struct SegmentedReduce {
 private:
     /// A lane takes up to so many elements by itself.
     static constexpr int mostAlone = Policy::threads == 1 ? 256 : 48;
+    /// And so many of a segment that its warp takes whole.
+    static constexpr Index mostOfWhole = 64;
 
     /// What a warp has of the segments that cross the ends of its stretch, in lane 0 at least.
     struct Ends {
         Maybe<T> continued;
         Maybe<T> unfinished;
     };
+
+    /// Every block reads all offsets, and so gives the same answer.
+    template <class TSegments>
+    SURI_FN SURI_DETAIL_INLINE static bool takesWholeSegments(auto const& acc, TSegments const& segments, Index warps) {
+        Index const longest = mostOfWhole * acc.warp.width();
+        if (Policy::threads == 1 || segments.count() > warps || segments.elements > longest * segments.count())
+            return false;
+        bool fit = true;
+        SURI_UNROLL_BY(4)
+        for (int segment = acc.block.rank(); segment < segments.count(); segment += Policy::threads) {
+            Index const length = segments.startOf(segment + 1) - segments.startOf(segment) - segmentWeight;
+            fit &= length <= longest;
+        }
+        return acc.block.all(fit);
+    }
 
     /// Each lane takes a segment in turn. It calls `finish(segment, total)` for those that lie wholly in the stretch.
     template <class TWarp, class In, class TSegments, class Op, class Finish>
