@@ -23,6 +23,7 @@ cudaError_t cudaGetTextureAlignmentOffset(...);
 // NOLINTBEGIN(readability-identifier-naming): the names are HIP's.
 #define hipStreamBeginCapture(...) hipCUDAErrorTohipError(cudaStreamBeginCapture(__VA_ARGS__))
 #define hipStreamEndCapture(...) hipCUDAErrorTohipError(cudaStreamEndCapture(__VA_ARGS__))
+#define hipStreamGetCaptureInfo(...) hipCUDAErrorTohipError(cudaStreamGetCaptureInfo(__VA_ARGS__))
 #define hipGraphInstantiateWithFlags(...) hipCUDAErrorTohipError(cudaGraphInstantiateWithFlags(__VA_ARGS__))
 #define hipGraphDestroy(...) hipCUDAErrorTohipError(cudaGraphDestroy(__VA_ARGS__))
 #define hipGraphLaunch(...) hipCUDAErrorTohipError(cudaGraphLaunch(__VA_ARGS__))

@@ -140,7 +140,7 @@ struct MarkOnDevice {
 };
 
 void deviceOperator() {
-    suri::Queue const queue{suri::Device<suri::Cuda>{}};
+    suri::Queue const queue{suri::Device<suri::detail::FileGpu>{}};
     auto marks = queue.upload(std::vector<char>(40'000'001));
     queue.launch(suri::over(marks.size()), MarkOnDevice{}, marks);
     std::vector<char> const host = queue.download(marks);
