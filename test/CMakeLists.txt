@@ -16,7 +16,7 @@
 #   // on: cpu gpu           The builds, of cpu, gpu, cuda, hip, hip-on-cpu, asan and tsan. Default: cpu gpu
 #   // env: NAME=VALUE ...   Split at spaces; may repeat. SURI_DEVICE is the build's back end unless set here
 #   // args: WORD ...        Split at spaces; may repeat
-#   // exit: zero            zero (the default) or non-zero, which includes signals. Status 77 is always a skip
+#   // exit: zero            zero (the default); non-zero, which includes signals; or trap, for SIGILL. 77 is a skip
 #   // output: REGEX         A line of stdout or stderr must match this POSIX extended expression; may repeat
 #   // not-output: REGEX     No line may match; may repeat
 #

@@ -39,7 +39,8 @@ echo "$output"
 case $(declared exit) in
 "" | zero) ((status == 0)) || fail "the exit status is $status, not zero" ;;
 non-zero) ((status != 0)) || fail "the exit status is zero" ;;
-*) fail "'exit' must be zero or non-zero" ;;
+trap) ((status == 128 + $(kill -l ILL))) || fail "the exit status is $status, not that of a trap" ;;
+*) fail "'exit' must be zero, non-zero or trap" ;;
 esac
 
 while IFS= read -r pattern; do

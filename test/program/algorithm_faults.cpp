@@ -10,6 +10,11 @@
 // args: past
 // output: ^kernelFault
 
+// case: an offset past the end of a few long segments is a fault
+// on: cpu cuda asan
+// args: long
+// output: ^kernelFault
+
 // case: a negative offset is a fault, which names the segment
 // on: cpu asan
 // env: SURI_DEVICE=cpu:gfx942
@@ -41,6 +46,21 @@
 // args: broadcast
 // output: ^kernelFault.*share memory
 
+// case: offsets that decrease trap in AMD's code
+// on: hip-on-cpu
+// args: decreasing
+// exit: trap
+
+// case: an offset past the end traps in AMD's code
+// on: hip-on-cpu
+// args: past
+// exit: trap
+
+// case: a group's scan onto elements that it reads traps in AMD's code
+// on: hip-on-cpu
+// args: gaps
+// exit: trap
+
 #include "support/cases.hpp"
 
 #include <suri/algorithm.hpp>
@@ -61,14 +81,15 @@ void awaitFault(suri::AnyQueue const& queue) {
     }
 }
 
-/// 10,000 segments of ten elements, but for one offset.
-void reduceWith(Index place, int offset) {
+/// Segments of one length in 100,000 elements, but for one offset.
+void reduceWith(Index place, int offset, int length = 10) {
+    int const segments = 100'000 / length;
     suri::Queue const queue;
     std::vector<int> offsets;
-    for (int segment = 0; segment <= 10'000; ++segment)
-        offsets.push_back(segment == place ? offset : 10 * segment);
+    for (int segment = 0; segment <= segments; ++segment)
+        offsets.push_back(segment == place ? offset : length * segment);
     auto const in = queue.upload(std::vector<int>(100'000));
-    suri::segmentedReduce(queue, in, queue.upload(offsets), suri::alloc<int>(queue, 10'000), 0);
+    suri::segmentedReduce(queue, in, queue.upload(offsets), suri::alloc<int>(queue, segments), 0);
     awaitFault(queue);
 }
 
@@ -105,6 +126,7 @@ int main(int argc, char** argv) {
     return suri::test::runCase(argc, argv,
                                {{"decreasing", [] { reduceWith(7000, 5); }},
                                 {"past", [] { reduceWith(10'000, 2'000'000'000); }},
+                                {"long", [] { reduceWith(100, 100'001, 1000); }},
                                 {"negative", [] { reduceWith(0, -1'000'000); }},
                                 {"reverse", [] { scanTo(99, -1); }},
                                 {"gaps", [] { scanTo(99, 2); }},
