@@ -35,9 +35,11 @@ foreach(target places addInLibrary addInHiddenObject addInObject)
     target_compile_definitions(link_${target} PRIVATE LINK_${api})
 endforeach()
 
-set(cases libraries capture files table host-only any)
-if(NOT SURI_HIP_ON_NVIDIA) # There HIP's calls are inline, and all reach the first module's copy of CUDA's runtime.
-    list(APPEND cases own-kernels)
+set(cases capture files table host-only any)
+# There each module has a static copy of CUDA's runtime, and HIP's calls all reach the first, which lacks the others'
+# kernels. On AMD all modules share one runtime.
+if(NOT SURI_HIP_ON_NVIDIA)
+    list(APPEND cases libraries own-kernels)
 endif()
 foreach(case IN LISTS cases)
     _suri_add_run(link/${case} ${_suri_device} ../../bin/link_places ${case})
