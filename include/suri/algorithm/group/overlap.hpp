@@ -126,10 +126,14 @@ template <class TGroup, class A, class B>
 SURI_FN SURI_DETAIL_INLINE void checkApart([[maybe_unused]] TGroup const& group, [[maybe_unused]] A const& a,
                                            B const& b, [[maybe_unused]] InPlace inPlace, SourceLine where) {
     detail::checkDistinct(b, where);
-    if constexpr (!isIndices<A> && !isSame<A, Nothing> && !isSame<B, Nothing>)
-        SURI_DETAIL_REQUIRE_AT(
-            A, where, a.size() == 0 || b.size() == 0 || !detail::findsOverlap(detail::teamOf(group), a, b, inPlace),
-            "the algorithm's arrays are apart", "an algorithm's arrays overlap");
+    if constexpr (!isIndices<A> && !isSame<A, Nothing> && !isSame<B, Nothing>) {
+        int apart = a.size() == 0 || b.size() == 0 || !detail::findsOverlap(detail::teamOf(group), a, b, inPlace);
+        // hipcc 5.2 crashes if it can jump from the loop's several ends straight to the trap.
+        if constexpr (!isView<A> || !isView<B>)
+            SURI_DETAIL_NO_HOIST(apart);
+        SURI_DETAIL_REQUIRE_AT(A, where, apart != 0, "the algorithm's arrays are apart",
+                               "an algorithm's arrays overlap");
+    }
 }
 
 } // namespace suri::detail
