@@ -24,14 +24,19 @@ struct SharedObjectEntry {
 [[gnu::visibility("default")]] inline thread_local bool insideQueuedWork = false;
 
 /// The process's object of that key, which is `make(argument)` at first and is never destroyed. It takes no lock,
-/// since `make` may open a vendor's library. The loser of a race is never used.
-inline void* sharedObject(std::string_view key, void* (*make)(void const*), void const* argument) {
+/// since `make` may open a vendor's library. The loser of a race goes to `discard` unused.
+inline void* sharedObject(std::string_view key, void* (*make)(void const*), void (*discard)(void*),
+                          void const* argument) {
     SharedObjectEntry* made = nullptr;
     SharedObjectEntry* first = sharedObjects;
     do {
         for (SharedObjectEntry const* known = first; known != nullptr; known = known->next)
-            if (known->key == key)
+            if (known->key == key) {
+                if (made != nullptr)
+                    discard(made->object);
+                delete made;
                 return known->object;
+            }
         made = made != nullptr ? made : new SharedObjectEntry{std::string{key}, make(argument), nullptr};
         made->next = first;
     } while (!sharedObjects.compare_exchange_strong(first, made));
@@ -45,8 +50,9 @@ T& singleton() {
     static std::atomic<void*> known{nullptr};
     void* object = known.load(std::memory_order_acquire);
     if (object == nullptr) [[unlikely]]
-        known = object =
-            detail::sharedObject(detail::typeName<T>(), [](void const*) -> void* { return new T; }, nullptr);
+        known = object = detail::sharedObject(
+            detail::typeName<T>(), [](void const*) -> void* { return new T; },
+            [](void* unused) { delete static_cast<T*>(unused); }, nullptr);
     return *static_cast<T*>(object);
 }
 

@@ -15,7 +15,13 @@ public:
         auto const make = [](void const* table) -> void* {
             return new DeviceList{*static_cast<ApiTable const*>(table)};
         };
-        return *static_cast<DeviceList*>(sharedObject(api.name, make, &api));
+        auto const discard = [](void* unused) {
+            auto* const list = static_cast<DeviceList*>(unused);
+            for (DeviceState const* const device : list->devices)
+                delete device;
+            delete list;
+        };
+        return *static_cast<DeviceList*>(sharedObject(api.name, make, discard, &api));
     }
 
     ApiTable const& api;
