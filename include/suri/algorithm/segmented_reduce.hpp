@@ -60,7 +60,8 @@ struct SegmentedReduce {
         auto const warp = detail::teamOf(acc.warp);
         Segments<Offsets> const segments{offsets, in.size()};
         Index const warps = suri::ceilDiv(Policy::threads, acc.warp.width());
-        bool const whole = takesWholeSegments(acc, segments, acc.grid.blocks()[0] * warps);
+        Index const gridWarps = acc.grid.blocks()[0] * warps;
+        bool const whole = takesWholeSegments(acc, segments, gridWarps);
         TileId const own = !whole && acc.block.rank() == 0 ? parts.resetIfLast(parts.nextTileId()) : TileId{};
         Span const path{segments.startOf(0), segments.startOf(segments.count())};
 
@@ -68,7 +69,7 @@ struct SegmentedReduce {
         Index const number = (whole ? acc.grid.block()[0] : id.number) * warps + acc.block.rank() / acc.warp.width();
         if (whole && number >= segments.count())
             return;
-        Index const each = whole ? 1 : suri::max(suri::ceilDiv(path.end - path.first, acc.grid.blocks()[0] * warps), 1);
+        Index const each = whole ? 1 : suri::max(suri::ceilDiv(path.end - path.first, gridWarps), 1);
         Span const stretch = whole ? Span{segments.startOf(number), segments.startOf(number + 1)}
                                    : Span{path.first + number * each, path.first + (number + 1) * each};
         Index const first = whole ? number : segments.firstPast(warp, stretch.first);
@@ -103,8 +104,8 @@ struct SegmentedReduce {
 private:
     /// A lane takes up to so many elements by itself.
     static constexpr int mostAlone = Policy::threads == 1 ? 256 : 48;
-    /// And so many of a segment that its warp takes whole.
-    static constexpr Index mostOfWhole = 64;
+    /// A warp takes whole segments only if none has more elements than this for each lane.
+    static constexpr Index maxItemsPerLane = 64;
 
     /// What a warp has of the segments that cross the ends of its stretch, in lane 0 at least.
     struct Ends {
@@ -115,7 +116,7 @@ private:
     /// Every block reads all offsets, and so gives the same answer.
     template <class TSegments>
     SURI_FN SURI_DETAIL_INLINE static bool takesWholeSegments(auto const& acc, TSegments const& segments, Index warps) {
-        Index const longest = mostOfWhole * acc.warp.width();
+        Index const longest = maxItemsPerLane * acc.warp.width();
         if (Policy::threads == 1 || segments.count() > warps || segments.elements > longest * segments.count())
             return false;
         bool fit = true;
