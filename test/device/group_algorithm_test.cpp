@@ -133,7 +133,7 @@ TEST_CASE("a cooperative grid of any size runs each algorithm") {
     if (plan(testDevice(), division, Run<true>{}, Job::sort, View<int const>{}, Arrays{}).problem)
         division.threads[0] = suri::min(division.threads[0], 256);
     // A lone thread visits every digit for each few keys, which under racecheck takes minutes for thousands.
-    int const most = division.threads[0] == 1 ? 61 : 3001;
+    int const most = std::is_same_v<Api, Cuda> && division.threads[0] == 1 ? 61 : 3001;
     checkJobs<true>(division, intsOf(GENERATE(Pattern::random, Pattern::fewValues, Pattern::allEqual),
                                      GENERATE_COPY(0, 1, 30, most)));
 }
