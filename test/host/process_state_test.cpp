@@ -7,7 +7,7 @@
 
 namespace suri::test::process_state_test {
 
-/// Its constructor waits for a second, so two threads both make one.
+/// Its constructor waits until another thread is in it too, so that both make one.
 struct Contested {
     Contested() {
         ++alive;
