@@ -13,6 +13,14 @@ SURI_FN SURI_DETAIL_INLINE Index addressIn(Sequence const& sequence, Index posit
     return reinterpret_cast<Index>(&reinterpret_cast<char const&>(sequence[position]));
 }
 
+template <class Sequence>
+SURI_FN SURI_DETAIL_INLINE auto stridesOf(Sequence const& sequence) {
+    if constexpr (isView<Sequence>)
+        return sequence.strides();
+    else
+        return sequence.view().strides();
+}
+
 /// Where the elements of a view lie, whatever the order and direction of its axes. The view is not empty. Unlike the
 /// host's Footprint, it has no recursion and no array that a GPU would keep in memory.
 template <class Sequence>
@@ -22,11 +30,8 @@ class ElementAddresses {
 
 public:
     SURI_FN SURI_DETAIL_INLINE explicit ElementAddresses(Sequence const& sequence)
-        : first_{detail::addressIn(sequence, 0)}, steps_{sequence.extent() - 1} {
-        if constexpr (isView<Sequence>)
-            strides_ = sequence.strides() * elementBytes;
-        else
-            strides_ = sequence.view().strides() * elementBytes;
+        : first_{detail::addressIn(sequence, 0)}, steps_{sequence.extent() - 1},
+          strides_{detail::stridesOf(sequence) * elementBytes} {
         SURI_UNROLL
         for (int axis = 0; axis < rank; ++axis) {
             first_ += suri::min(strides_[axis], 0) * steps_[axis];
@@ -95,6 +100,15 @@ SURI_FN SURI_DETAIL_INLINE void checkDistinct([[maybe_unused]] Sequence const& o
                                "the shorter ones");
 }
 
+/// Whether two views have the same extent and strides.
+template <class A, class B>
+SURI_FN SURI_DETAIL_INLINE bool haveOneLayout([[maybe_unused]] A const& a, [[maybe_unused]] B const& b) {
+    if constexpr (A::rank == B::rank)
+        return a.extent() == b.extent() && detail::stridesOf(a) == detail::stridesOf(b);
+    else
+        return false;
+}
+
 /// Whether this thread finds that two views overlap, and are not the same elements where `inPlace` allows that. Views
 /// with gaps may interleave, so where their ends do not tell, the team shares out the elements of `a`.
 template <class TTeam, class A, class B>
@@ -110,6 +124,8 @@ SURI_FN SURI_DETAIL_INLINE bool findsOverlap([[maybe_unused]] TTeam const& team,
     if constexpr (isView<A> && isView<B>) {
         return !startsInPlace;
     } else {
+        if (startsInPlace && detail::haveOneLayout(a, b))
+            return false;
         bool found = false;
         SURI_UNROLL_BY(1)
         for (Index i = team.rank(); i < a.size(); i += team.size()) {
