@@ -75,6 +75,8 @@ TEST_CASE("each segment is reduced in order, whatever the lengths") {
     auto sums = alloc<long>(queue, offsets.size() - 1);
     segmentedReduce(queue, in, bounds, composed, 5, ComposePacked{});
     segmentedReduce(queue, in, bounds, sums, 1);
+    auto wrapped = alloc<unsigned>(queue, sums.size());
+    segmentedReduce(queue, in, bounds, wrapped, 1);
 
     std::vector<int> expectedComposed;
     std::vector<long> expectedSums;
@@ -84,6 +86,7 @@ TEST_CASE("each segment is reduced in order, whatever the lengths") {
     }
     CHECK((queue.download(composed) == expectedComposed));
     CHECK((queue.download(sums) == expectedSums));
+    CHECK((queue.download(wrapped) == std::vector<unsigned>(expectedSums.begin(), expectedSums.end())));
 }
 
 /// Runs of equal keys, of about that length.
@@ -127,6 +130,13 @@ TEST_CASE("runs of equal keys are reduced in order, and made unique") {
     CHECK((queue.download(outKeys) == expectedKeys));
     CHECK(unique(queue, inKeys, inKeys) == runs);
     CHECK((queue.download(inKeys.subview(0, runs)) == queue.download(outKeys.subview(0, runs))));
+}
+
+TEST_CASE("a count of runs keeps all its bits, and needs no padding beside a float") {
+    using Runs = detail::Runs<Index, float>;
+    constexpr Index most = 0xffff'ffff;
+    CHECK(Index{detail::JoinRuns<detail::Plus>{plus}(Runs{most, 1}, Runs{5 * most, 2}).starts} == 6 * most);
+    CHECK(sizeof(Runs) == 12);
 }
 
 struct IsOdd {

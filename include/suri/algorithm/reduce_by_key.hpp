@@ -11,13 +11,15 @@
 namespace suri {
 namespace detail {
 
-/// It needs no padding beside a value of 4 bytes, so lanes exchange a word less.
-struct __attribute__((packed, aligned(4))) PackedIndex {
+/// It needs no padding beside a value of 4 bytes, so lanes exchange a word less. A packed struct will not do: nvcc
+/// copies that by an aligned load.
+struct PackedIndex {
     PackedIndex() = default;
-    SURI_FN PackedIndex(Index number) : value{number} {}
-    SURI_FN operator Index() const { return value; }
+    SURI_FN PackedIndex(Index number) : low{static_cast<unsigned>(number)}, high{static_cast<int>(number >> 32)} {}
+    SURI_FN operator Index() const { return Index{high} << 32 | low; }
 
-    Index value;
+    unsigned low;
+    int high;
 };
 
 /// Of some neighbouring elements: how many start a run, and the total from the last that does.
