@@ -14,8 +14,8 @@
 // it parks one in shared memory, reads and publishes the next, and only then asks what came before the first.
 #pragma once
 
+#include <suri/algorithm/group/team.hpp>
 #include <suri/algorithm/tile_state.hpp>
-#include <suri/kernel/warp.hpp>
 
 namespace suri::detail {
 
@@ -171,7 +171,9 @@ private:
         int const skipped = acc.warp.rank() * run;
         Maybe<T> const own = state_.template collect<1>(
             end - count + skipped, suri::min(run, static_cast<int>(count) - skipped), id.epoch, op);
-        return acc.warp.reduce(own, OnMaybes<Op>{op});
+        if constexpr (!ordersMemory)
+            acc.warp.sync();
+        return detail::teamOf(acc.warp).reduceFirst(own, op, (static_cast<int>(count) + run - 1) / run);
     }
 
     SURI_FN SURI_DETAIL_INLINE Index firstGroupSlot() const { return tiles_; }

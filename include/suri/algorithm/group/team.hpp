@@ -2,6 +2,7 @@
 // its accessor decides the division that `over` gives it (kernel/usage.hpp).
 #pragma once
 
+#include <suri/algorithm/maybe.hpp>
 #include <suri/algorithm/sequence.hpp>
 #include <suri/kernel/acc.hpp>
 #include <suri/kernel/atomic.hpp>
@@ -54,6 +55,15 @@ public:
     template <class T>
     SURI_FN SURI_DETAIL_INLINE LaneMask match(T const& value, SourceLine where = {}) const {
         return Base::Collectives::match(thread_, value, where);
+    }
+
+    /// For a warp, of which just the first `lanes` have a value. A GPU need then not ask of each whether it is there.
+    template <class T, class Op>
+    SURI_FN SURI_DETAIL_INLINE Maybe<T> reduceFirst(Maybe<T> const& own, Op const& op, int lanes) const {
+        if constexpr (Thread::onHost)
+            return Base::reduce(own, OnMaybes<Op>{op});
+        else
+            return lanes > 0 ? Maybe<T>{Base::Collectives::reduceFirst(thread_, *own, op, lanes)} : own;
     }
 
     /// For a warp.
