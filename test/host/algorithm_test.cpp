@@ -5,6 +5,7 @@
 #include <suri/algorithm.hpp>
 
 #include <algorithm>
+#include <chrono>
 #include <numeric>
 #include <thread>
 #include <vector>
@@ -36,6 +37,26 @@ TEST_CASE("after a fault in the middle of an algorithm the next one is right, in
     queue.fill(in, 1);
     std::iota(values.begin(), values.end(), 1);
     CHECK(scan() == values);
+}
+
+/// Faults on a negative value, once the other blocks have had the time to end.
+struct FailsLate {
+    int operator()(int value) const {
+        if (value < 0)
+            std::this_thread::sleep_for(std::chrono::milliseconds{20});
+        SURI_ASSERT(value > 0);
+        return value;
+    }
+};
+
+TEST_CASE("a fault in one block of a reduction ends the block that waits for its total") {
+    Queue const queue{Device<Cpu>{}};
+    auto in = queue.upload(std::vector<int>(200'000, 1));
+    auto const sum = [&] { return transformReduce(queue, in, 0, plus, FailsLate{}); };
+    queue.fill(in.subview(0, 1), -1);
+    CHECK(errorOf(sum).kind() == ErrorKind::kernelFault);
+    queue.fill(in, 1);
+    CHECK(sum() == in.size());
 }
 
 TEST_CASE("one thread's faults do not spoil another thread's algorithms on the same queue") {

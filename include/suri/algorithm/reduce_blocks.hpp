@@ -1,4 +1,4 @@
-// The end of a reduction in one launch. Each block publishes its total, and the block that finishes last combines
+// The end of a reduction in one launch. Each block publishes its total, and the block that started last combines
 // those. What each has depends only on the size and the device, and they are combined in order, so the bits are the
 // same on every run and the operation need not commute.
 #pragma once
@@ -19,16 +19,16 @@ struct AfterInit {
     T init;
 };
 
-/// Ask before the block's own work, which hides the latency.
+/// Ask before the block's own work, which hides the latency. Only its first thread gets the ID.
 template <class Totals>
-SURI_FN SURI_DETAIL_INLINE unsigned epochForTotals(auto const& acc, Totals const& totals) {
-    return acc.block.rank() == 0 && acc.grid.blocks() > 1 ? totals.epoch() : 0;
+SURI_FN SURI_DETAIL_INLINE TileId takeBlockId(auto const& acc, Totals const& totals) {
+    return acc.block.rank() == 0 && acc.grid.blocks() > 1 ? totals.nextTileId() : TileId{};
 }
 
 /// Takes each thread's part, and leaves `finish(total, op)` in `out`. Of several blocks each must have some.
 template <class T, class Op, class Totals, class Finish, class Out>
 SURI_FN SURI_DETAIL_INLINE void combineBlocks(auto const& acc, Maybe<T> total, Op const& op, Totals const& totals,
-                                              unsigned epoch, Finish const& finish, View<Out> out) {
+                                              TileId id, Finish const& finish, View<Out> out) {
     static_assert(sizeof(Maybe<T>) <= maxCollectiveBytes, "a reduction's value must be smaller than 1024 bytes");
     constexpr int totalsPerThread = 4; // What the last block fetches at once.
     auto const blocks = static_cast<int>(acc.grid.blocks());
@@ -36,17 +36,15 @@ SURI_FN SURI_DETAIL_INLINE void combineBlocks(auto const& acc, Maybe<T> total, O
 
     total = acc.block.reduce(total, OnMaybes<Op>{op});
     if (blocks > 1) {
-        TileId id{};
-        if (leader) {
-            totals.publish(acc.grid.block(), *total, epoch);
-            id = totals.resetIfLast(totals.nextTileId());
-        }
+        if (leader)
+            totals.publish(acc.grid.block(), *total, totals.resetIfLast(id).epoch);
         id = acc.block.broadcast(id, 0);
         if (static_cast<int>(id.number) != blocks - 1)
             return;
         int const run = (blocks + acc.block.size() - 1) / acc.block.size();
         int const first = acc.block.rank() * run;
         total = totals.template collect<totalsPerThread>(first, suri::min(run, blocks - first), id.epoch, op);
+        acc.warp.sync();
         total = acc.block.reduce(total, OnMaybes<Op>{op});
     }
     if (leader)

@@ -29,14 +29,14 @@ struct Reduce {
     template <class Op, class Function, class Out>
     SURI_FN void operator()(auto const& acc, View<In const> in, int peeled, T const& init, Op const& op,
                             Function const& function, View<Out> out, Index steps, Totals totals) const {
-        unsigned const epoch = detail::epochForTotals(acc, totals);
+        TileId const id = detail::takeBlockId(acc, totals);
         Maybe<T> total = walkStretch(acc, in, op, function, steps);
         if constexpr (peels<Op>) {
             SURI_UNROLL_BY(1)
             for (int i = acc.block.rank(); i < (acc.grid.block() == 0 ? peeled : 0); i += Policy::reduceThreads)
                 total.append(static_cast<T>(function(in.data()[-1 - i])), op);
         }
-        detail::combineBlocks(acc, total, op, totals, epoch, AfterInit<T>{init}, out);
+        detail::combineBlocks(acc, total, op, totals, id, AfterInit<T>{init}, out);
     }
 
 private:

@@ -40,7 +40,7 @@ struct ReduceSequence {
     template <class In, class Op, class Function, class Finish, class Out>
     SURI_FN void operator()(auto const& acc, In const& in, RowPieces<In::rank> const& pieces, Index each, Op const& op,
                             Function const& function, Finish const& finish, View<Out> out, Totals totals) const {
-        unsigned const epoch = detail::epochForTotals(acc, totals);
+        TileId const id = detail::takeBlockId(acc, totals);
         Index const first = acc.grid.block()[0] * each;
         Maybe<T> total;
         if constexpr (NearlyAnyOrder<Op, T>) {
@@ -55,7 +55,7 @@ struct ReduceSequence {
             Span const own = team.stretchOfWarp(suri::min(each, in.size() - first));
             total = detail::reduceStretch<T>(team, in, {first + own.first, first + own.end}, op, function);
         }
-        detail::combineBlocks(acc, total, op, totals, epoch, finish, out);
+        detail::combineBlocks(acc, total, op, totals, id, finish, out);
     }
 
 private:

@@ -38,11 +38,11 @@ public:
     TileState(void* scratch, Index ids)
         : words_{static_cast<TileWord*>(scratch)}, lastId_{static_cast<unsigned>(ids - 1)} {}
 
-    /// For a block that has yet to take its last ID.
-    SURI_FN SURI_DETAIL_INLINE unsigned epoch() const { return idIn(suri::atomicLoad(words_[0])).epoch; }
-
     /// Pass the result to `resetIfLast`. In between, other work can hide the latency.
-    SURI_FN SURI_DETAIL_INLINE TileId nextTileId() const { return idIn(suri::atomicAdd(words_[0], 1)); }
+    SURI_FN SURI_DETAIL_INLINE TileId nextTileId() const {
+        TileWord const counter = suri::atomicAdd(words_[0], 1);
+        return {static_cast<unsigned>(counter), static_cast<unsigned>(counter >> 32) + 1};
+    }
 
     /// The block with the last ID resets the counter for the next launch.
     SURI_FN SURI_DETAIL_INLINE TileId resetIfLast(TileId id) const {
@@ -60,6 +60,7 @@ public:
     }
 
     /// The values of `count` slots from `first` on, combined in order. It waits for them, `batch` at a time.
+    /// Have the warp `sync` afterwards: NVIDIA's lanes stay apart when they have waited, and then shuffle slowly.
     template <int batch, class Op>
     SURI_FN SURI_DETAIL_INLINE Maybe<T> collect(Index first, int count, unsigned epoch, Op const& op) const {
         Maybe<T> result;
@@ -80,10 +81,6 @@ public:
     }
 
 private:
-    SURI_FN SURI_DETAIL_INLINE static TileId idIn(TileWord counter) {
-        return {static_cast<unsigned>(counter), static_cast<unsigned>(counter >> 32) + 1};
-    }
-
     SURI_FN SURI_DETAIL_INLINE TileWord& wordOf(Index slot, int i) const {
         return words_[counterWords + slot * wordsPerSlot + i];
     }
