@@ -57,48 +57,14 @@ struct SegmentedReduce {
     template <class In, class Offsets, class Out, class Op>
     SURI_FN void operator()(auto const& acc, In const& in, Offsets const& offsets, Out const& out, T const& init,
                             Op const& op, Parts const& parts) const {
-        auto const warp = detail::teamOf(acc.warp);
         Segments<Offsets> const segments{offsets, in.size()};
-        Index const warps = suri::ceilDiv(Policy::threads, acc.warp.width());
-        Index const gridWarps = acc.grid.blocks()[0] * warps;
-        bool const whole = takesWholeSegments(acc, segments, gridWarps);
-        TileId const own = !whole && acc.block.rank() == 0 ? parts.resetIfLast(parts.nextTileId()) : TileId{};
-        Span const path{segments.startOf(0), segments.startOf(segments.count())};
-
-        TileId const id = whole ? own : acc.block.broadcast(own, 0);
-        Index const number = (whole ? acc.grid.block()[0] : id.number) * warps + acc.block.rank() / acc.warp.width();
-        if (whole && number >= segments.count())
-            return;
-        Index const each = whole ? 1 : suri::max(suri::ceilDiv(path.end - path.first, gridWarps), 1);
-        Span const stretch = whole ? Span{segments.startOf(number), segments.startOf(number + 1)}
-                                   : Span{path.first + number * each, path.first + (number + 1) * each};
-        Index const first = whole ? number : segments.firstPast(warp, stretch.first);
-
-        bool const continues = first < segments.count() && segments.startOf(first) < stretch.first;
-        Ends const ends =
-            walk(warp, in, segments, stretch, first, continues, op,
-                 [&out, &init, &op](Index segment, Maybe<T> const& total) {
-                     detail::assign(out[segment], total.present ? static_cast<T>(op(init, *total)) : init);
-                 });
-        if (whole)
-            return;
-        if (warp.rank() == 0)
-            parts.publish(number, ends.unfinished, id.epoch);
-        // The warps' searches may skip a segment if the offsets are wrong.
-        for (Index const segment : acc.grid.each(segments.count()))
-            segments[segment];
-        if (!continues || segments.startOf(first + 1) > stretch.end)
-            return;
-
-        Index const starter = suri::max(segments.startOf(first) - path.first, 0) / each;
-        auto const count = static_cast<int>(number - starter);
-        int const run = (count + warp.size() - 1) / warp.size();
-        OnMaybes<Op> const join{op};
-        auto const collected = parts.template collect<4>(starter + warp.rank() * run,
-                                                         suri::min(run, count - warp.rank() * run), id.epoch, join);
-        Maybe<T> const total = join(warp.reduce(collected.present ? *collected : Maybe<T>{}, join), ends.continued);
-        if (warp.rank() == 0)
-            detail::assign(out[first], total.present ? static_cast<T>(op(init, *total)) : init);
+        auto const finish = [&out, &init, &op](Index segment, Maybe<T> const& total) {
+            detail::assign(out[segment], total.present ? static_cast<T>(op(init, *total)) : init);
+        };
+        if (takesWholeSegments(acc, segments))
+            reduceWholeSegment(acc, in, segments, op, finish);
+        else
+            reduceStretchOfPath(acc, in, segments, op, parts, finish);
     }
 
 private:
@@ -113,19 +79,78 @@ private:
         Maybe<T> unfinished;
     };
 
+    SURI_FN SURI_DETAIL_INLINE static Index warpsOf(auto const& acc) {
+        return suri::ceilDiv(Policy::threads, acc.warp.width());
+    }
+
     /// Every block reads all offsets, and so gives the same answer.
     template <class TSegments>
-    SURI_FN SURI_DETAIL_INLINE static bool takesWholeSegments(auto const& acc, TSegments const& segments, Index warps) {
+    SURI_FN SURI_DETAIL_INLINE static bool takesWholeSegments(auto const& acc, TSegments const& segments) {
         Index const longest = maxItemsPerLane * acc.warp.width();
-        if (Policy::threads == 1 || segments.count() > warps || segments.elements > longest * segments.count())
+        if (Policy::threads == 1 || segments.count() > acc.grid.blocks()[0] * warpsOf(acc) ||
+            segments.elements > longest * segments.count())
             return false;
         bool fit = true;
-        SURI_UNROLL_BY(4)
-        for (int segment = acc.block.rank(); segment < segments.count(); segment += Policy::threads) {
-            Index const length = segments.startOf(segment + 1) - segments.startOf(segment) - segmentWeight;
-            fit &= length <= longest;
+        constexpr int batch = 6;
+        auto const count = static_cast<int>(segments.count());
+        SURI_UNROLL_BY(1)
+        for (int first = acc.block.rank(); first < count; first += batch * Policy::threads) {
+            SURI_UNROLL
+            for (int row = 0; row < batch; ++row) {
+                int const segment = suri::min(first + row * Policy::threads, count - 1);
+                fit &= segments.startOf(segment + 1) - segments.startOf(segment) - segmentWeight <= longest;
+            }
         }
         return acc.block.all(fit);
+    }
+
+    /// A warp has one segment. The blocks take turns, so that few segments still use many multiprocessors.
+    template <class In, class TSegments, class Op, class Finish>
+    SURI_FN SURI_DETAIL_INLINE static void reduceWholeSegment(auto const& acc, In const& in, TSegments const& segments,
+                                                              Op const& op, Finish const& finish) {
+        Index const segment = acc.block.rank() / acc.warp.width() * acc.grid.blocks()[0] + acc.grid.block()[0];
+        if (segment >= segments.count())
+            return;
+        // So short a kernel takes as long as its trips to memory.
+        constexpr int batch = (isView<In> && NearlyAnyOrder<Op, T> && sizeof(T) <= 4 ? 4 : 1) * batchOf<T>;
+        Maybe<T> const total =
+            detail::reduceSpan<T, batch>(detail::teamOf(acc.warp), in, segments[segment], op, Unchanged{});
+        if (acc.warp.rank() == 0)
+            finish(segment, total);
+    }
+
+    template <class In, class TSegments, class Op, class Finish>
+    SURI_FN SURI_DETAIL_INLINE static void reduceStretchOfPath(auto const& acc, In const& in, TSegments const& segments,
+                                                               Op const& op, Parts const& parts, Finish const& finish) {
+        auto const warp = detail::teamOf(acc.warp);
+        TileId const own = acc.block.rank() == 0 ? parts.resetIfLast(parts.nextTileId()) : TileId{};
+        Span const path{segments.startOf(0), segments.startOf(segments.count())};
+        Index const each = suri::max(suri::ceilDiv(path.end - path.first, acc.grid.blocks()[0] * warpsOf(acc)), 1);
+
+        TileId const id = acc.block.broadcast(own, 0);
+        Index const number = id.number * warpsOf(acc) + acc.block.rank() / acc.warp.width();
+        Span const stretch{path.first + number * each, path.first + (number + 1) * each};
+        Index const first = segments.firstPast(warp, stretch.first);
+        bool const continues = first < segments.count() && segments.startOf(first) < stretch.first;
+        Ends const ends = walk(warp, in, segments, stretch, first, continues, op, finish);
+        if (warp.rank() == 0)
+            parts.publish(number, ends.unfinished, id.epoch);
+        // The warps' searches may skip a segment if the offsets are wrong.
+        for (Index const segment : acc.grid.each(segments.count()))
+            segments[segment];
+        if (!continues || segments.startOf(first + 1) > stretch.end)
+            return;
+
+        Index const starter = suri::max(segments.startOf(first) - path.first, 0) / each;
+        auto const count = static_cast<int>(number - starter);
+        int const run = (count + warp.size() - 1) / warp.size();
+        OnMaybes<Op> const join{op};
+        auto const collected = parts.template collect<4>(starter + warp.rank() * run,
+                                                         suri::min(run, count - warp.rank() * run), id.epoch, join);
+        warp.sync();
+        Maybe<T> const total = join(warp.reduce(collected.present ? *collected : Maybe<T>{}, join), ends.continued);
+        if (warp.rank() == 0)
+            finish(first, total);
     }
 
     /// Each lane takes a segment in turn. It calls `finish(segment, total)` for those that lie wholly in the stretch.

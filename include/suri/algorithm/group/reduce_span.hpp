@@ -69,23 +69,23 @@ SURI_FN SURI_DETAIL_INLINE Maybe<T> reduceItems(Items const& items, int count, O
 }
 
 /// `function(in[i])` for a span, combined in order, in every lane of the warp.
-template <class T, class TWarp, class In, class Op, class Function>
+template <class T, int batch = batchOf<T>, class TWarp, class In, class Op, class Function>
 SURI_FN SURI_DETAIL_INLINE Maybe<T> reduceSpan(TWarp const& warp, In const& in, Span span, Op const& op,
                                                Function const& function) {
     // Partial sums of a bounded length keep the rounding error of a long span small.
-    int const step = NearlyAnyOrder<Op, T> ? 256 * warp.size() : batchOf<T> * warp.size();
+    int const step = NearlyAnyOrder<Op, T> ? 256 * warp.size() : batch * warp.size();
     Maybe<T> total;
     for (; span.first < span.end; span.first += step) {
         auto const items = detail::cursorAt(in, span.first);
         auto const count = static_cast<int>(suri::min(span.end - span.first, step));
         Maybe<T> own;
         if constexpr (NearlyAnyOrder<Op, T>) {
-            detail::appendShare<batchOf<T>>(own, warp.rank(), warp.size(), count, op,
-                                            [&items, &function](int a, int b) { return function((items + a)[b]); });
+            detail::appendShare<batch>(own, warp.rank(), warp.size(), count, op,
+                                       [&items, &function](int a, int b) { return function((items + a)[b]); });
             total.append(own, op);
         } else {
-            int const first = suri::min(warp.rank() * batchOf<T>, count);
-            own = detail::reduceItems<T, batchOf<T>>(items + first, suri::min(count - first, batchOf<T>), op, function);
+            int const first = suri::min(warp.rank() * batch, count);
+            own = detail::reduceItems<T, batch>(items + first, suri::min(count - first, batch), op, function);
             total.append(warp.reduce(own, OnMaybes<Op>{op}), op);
         }
     }
