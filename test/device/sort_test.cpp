@@ -129,8 +129,15 @@ TEST_CASE("a comparison that is no strict order loses no element, and parts no k
 
 TEST_CASE("blocks that have many tiles each sort them all", "[slow]") {
     Index const size = std::is_same_v<Api, Cuda> ? 5'000'011 : 150'001;
-    checkPairs(intsOf(Pattern::random, size), std::less{});
-    checkPairs(intsOf(Pattern::random, size), ByLowBits{}, ByLowBits{});
+    auto given = intsOf(Pattern::random, size);
+    checkPairs(given, std::less{});
+    checkPairs(given, ByLowBits{}, ByLowBits{});
+
+    Queue const queue{testDevice()};
+    auto keys = queue.upload(given);
+    sort(queue, keys);
+    std::sort(given.begin(), given.end());
+    CHECK((queue.download(keys) == given));
 }
 
 TEST_CASE("a column is sorted with a box for its values, and the elements around them stay") {

@@ -1,8 +1,9 @@
 // A least-significant-digit radix sort by the blocks of a grid (Merrill and Grimshaw, 2011). In a pass each block
 // counts the digits of a stretch of the keys, and learns from the others' counts where they go. The blocks then scatter
-// the keys tile by tile. No block ever waits but at a barrier.
+// the keys tile by tile. Only the blocks of a cooperative grid ever wait for each other.
 #pragma once
 
+#include <suri/algorithm/group/radix_exchange.hpp>
 #include <suri/algorithm/group/radix_table.hpp>
 
 namespace suri::detail {
@@ -20,15 +21,6 @@ struct RadixCounters {
         unsigned counts[2][radixDigits]; ///< Of one tile and the next, in turn.
         Index offsets[radixDigits];      ///< From a key's place in the tile to that in the output.
     };
-};
-
-/// A tile in the order of its digits, so that neighbouring lanes store neighbouring keys. Larger values go straight.
-template <class Key, class Value, int items>
-struct RadixExchange {
-    static constexpr bool holdsValues = !isSame<Value, Nothing> && sizeof(Value) <= 16;
-
-    Key keys[items];
-    Storage<Conditional<holdsValues, Value, char>> values[holdsValues ? items : 1];
 };
 
 /// `Exchange` is a RadixExchange, or Nothing for a sort that stores straight from its registers.
@@ -58,6 +50,9 @@ public:
             }
             if (passes.more() || inSpare)
                 grid().sync();
+            // The CPU's threads wait more cheaply at a barrier.
+            if constexpr (!Thread::onHost)
+                table.startPolledRound();
         }
         if (inSpare)
             detail::copyHome(grid(), home, spare);
@@ -78,8 +73,8 @@ public:
             unsigned* const counts = counters_.counts[tile % 2];
             if (surveys)
                 widen(range, keys[0]);
-            tile_.forEachRow([this, counts](int row) {
-                if (tile_.has(row))
+            tile_.forEachItem([this, counts](int row, bool present) {
+                if (present)
                     detail::increment(block_.thread(), counts[passes.digitOf(tile_.keys[row])]);
             });
             load(keys, nextOwnTile(tile));
@@ -97,38 +92,42 @@ public:
             publish(range);
     }
 
-    /// With `meets` it holds the barrier after the counting, and a stretch of one tile is counted here. It then says
+    /// With `meets` it waits for the other blocks' counts, and a stretch of one tile is counted here. It then says
     /// false, and moves nothing, if the survey finds that this digit needs no pass.
     template <bool meets, class From, class To>
     SURI_FN SURI_DETAIL_INLINE bool scatter(From const& from, To const& to, bool surveys) {
         bool const counts = meets && layout_.tilesEach == 1;
         Index tile = layout_.interleaves ? blockRank() : firstOwnTile();
-        load(from.keys, tile);
+        Uninitialized<typename ValueTypeOf<decltype(from.values)>::Type> values[exchangesValues ? rows : 1];
+        load(from, values, tile);
         if (Range range; counts && surveys) {
             widen(range, from.keys[0]);
             publish(range);
         }
         for (bool first = true; first || tile_.items > 0; first = false) {
-            bool const draws = layout_.interleaves && block_.rank() == 0;
-            unsigned const drawn = draws && !first ? suri::atomicAdd(table.drawn(), 1U) : 0;
-            arrange(from, counts);
+            unsigned const drawn = drawTileIf(!first);
+            arrange(values, counts);
             if constexpr (meets)
                 if (first && !meetOtherBlocks(surveys))
                     return false;
             if (first)
                 findFirstPlaces(tile);
-            if (draws)
-                counters_.drawn = first ? suri::atomicAdd(table.drawn(), 1U) : drawn;
+            if (layout_.interleaves && block_.rank() == 0)
+                counters_.drawn = first ? drawTileIf(true) : drawn;
             findOffsets();
             tile = layout_.interleaves ? counters_.drawn : nextOwnTile(tile);
-            storeAndLoad(from, to, tile);
-            if (layout_.interleaves)
+            // On an H200 this order saves narrow keys up to 5%, and costs wide ones up to 10%.
+            constexpr bool placesFirst = sizeof(Key) <= 4;
+            if (placesFirst && layout_.interleaves)
+                findFirstPlaces(tile);
+            storeAndLoad(from, to, values, tile);
+            if (!placesFirst && layout_.interleaves)
                 findFirstPlaces(tile);
         }
         return true;
     }
 
-    RadixTable<RegisterOf<Key>> const table;
+    RadixTable<RegisterOf<Key>> table;
     RadixPasses<Key> passes;
 
 private:
@@ -147,10 +146,26 @@ private:
         return tile + 1 < firstOwnTile() + layout_.tilesEach ? tile + 1 : Index{layout_.stretches} * layout_.tilesEach;
     }
 
+    /// In the block's first thread, where the tiles interleave.
+    SURI_FN SURI_DETAIL_INLINE unsigned drawTileIf(bool wanted) const {
+        // On an address that all lanes share, ptxas makes one atomic for the warp, and waits for it at once.
+        int zero = block_.rank();
+        SURI_DETAIL_OPAQUE(zero);
+        return wanted && layout_.interleaves && block_.rank() == 0 ? suri::atomicAdd((&table.drawn())[zero], 1U) : 0;
+    }
+
     template <class Keys>
     SURI_FN SURI_DETAIL_INLINE void load(Keys const& keys, Index tile) {
         Index const first = suri::min(tile * layout_.tileItems, layout_.keys);
         tile_.load(keys, first, static_cast<int>(suri::min(layout_.keys - first, layout_.tileItems)), passes);
+    }
+
+    /// The keys, and the `values` that pass through the exchange.
+    template <class From, class Values>
+    SURI_FN SURI_DETAIL_INLINE void load(From const& from, [[maybe_unused]] Values& values, Index tile) {
+        load(from.keys, tile);
+        if constexpr (exchangesValues)
+            tile_.loadValues(values, from.values);
     }
 
     /// The threads have neighbouring digits, in order.
@@ -172,15 +187,15 @@ private:
     }
 
     SURI_FN SURI_DETAIL_INLINE void widen(Range& range, Key firstKey) const {
-        tile_.forEachRow([this, &range, sample = detail::orderedBits(firstKey)](int row) {
-            auto const bits = tile_.has(row) ? detail::orderedBits(tile_.keys[row]) : sample;
+        tile_.forEachItem([this, &range, sample = detail::orderedBits(firstKey)](int row, bool present) {
+            auto const bits = present ? detail::orderedBits(tile_.keys[row]) : sample;
             range = typename Range::Join{}(range, {bits, bits, bits ^ sample});
         });
     }
 
     SURI_FN SURI_DETAIL_INLINE void publish(int digit, unsigned upTo) const {
         if (blockRank() < layout_.stretches)
-            table.upTo(blockRank(), digit) = upTo;
+            table.publish(blockRank(), digit, upTo);
     }
 
     SURI_FN SURI_DETAIL_INLINE void publish(Range const& own) const {
@@ -190,6 +205,8 @@ private:
     }
 
     SURI_FN SURI_DETAIL_INLINE bool meetOtherBlocks(bool surveys) {
+        if (table.isPolled())
+            return true;
         grid().sync();
         if (surveys) {
             passes = RadixPasses<Key>{table.wholeRange(block_)};
@@ -205,7 +222,7 @@ private:
 
     /// For the first tile of a stretch, or for any where they interleave.
     SURI_FN SURI_DETAIL_INLINE void findFirstPlaces(Index tile) const {
-        if (tile_.items == 0)
+        if (tile * layout_.tileItems >= layout_.keys)
             return;
         int const stretch = layout_.interleaves ? static_cast<int>(tile) / layout_.tilesEach : blockRank();
         forOwnDigits([this, stretch, tile](int digit) {
@@ -215,27 +232,19 @@ private:
     }
 
     /// Turns the tile's ranks into places in the order of the digits, and fills the exchange.
-    template <class From>
-    SURI_FN SURI_DETAIL_INLINE void arrange(From const& from, bool publishes) {
+    template <class Values>
+    SURI_FN SURI_DETAIL_INLINE void arrange(Values const& values, bool publishes) {
         tile_.rank(passes, ofWarp());
-        [[maybe_unused]] Uninitialized<typename ValueTypeOf<decltype(from.values)>::Type>
-            values[exchangesValues ? rows : 1];
-        if constexpr (exchangesValues)
-            tile_.forEachRow(
-                [this, &values, own = detail::cursorAt(from.values, tile_.first + tile_.firstItem())](int row) {
-                    if (tile_.has(row))
-                        values[row].set(own[row * block_.thread().lanes()]);
-                });
         block_.sync();
         placeWarps(publishes);
         block_.sync();
         // All loads come before the stores, past which the compiler would not move them.
-        tile_.forEachRow([this](int row) { tile_.ranks[row] += ofWarp()[passes.digitOf(tile_.keys[row])]; });
+        tile_.forEachItem([this](int row, bool) { tile_.ranks[row] += ofWarp()[passes.digitOf(tile_.keys[row])]; });
         if constexpr (exchanges)
-            tile_.forEachRow([this](int row) { exchange_.keys[tile_.ranks[row]] = tile_.keys[row]; });
-        if constexpr (exchangesValues)
-            tile_.forEachRow([this, &values](int row) {
-                if (tile_.has(row))
+            tile_.forEachItem([this, &values](int row, bool) {
+                static_cast<void>(values);
+                exchange_.keys[tile_.ranks[row]] = tile_.keys[row];
+                if constexpr (exchangesValues)
                     exchange_.values[tile_.ranks[row]].set(values[row].get());
             });
     }
@@ -277,43 +286,22 @@ private:
     }
 
     /// Stores the tile. It loads the next as soon as the registers are free.
-    template <class From, class To>
-    SURI_FN SURI_DETAIL_INLINE void storeAndLoad(From const& from, To const& to, Index nextTile) {
+    template <class From, class To, class Values>
+    SURI_FN SURI_DETAIL_INLINE void storeAndLoad(From const& from, To const& to, Values& values, Index nextTile) {
         constexpr bool storesFromRegisters = !exchanges || (From::hasValues && !exchangesValues);
         int const items = tile_.items;
         if constexpr (storesFromRegisters) {
-            tile_.forEachRow([this, &from, &to](int row) {
+            tile_.forEachItem([this, &from, &to](int row, bool present) {
                 Index const target = counters_.offsets[passes.digitOf(tile_.keys[row])] + tile_.ranks[row];
-                if (!exchanges && tile_.has(row))
+                if (!exchanges && present)
                     to.keys[target] = tile_.keys[row];
-                if (tile_.has(row))
+                if (present)
                     to.takeValue(target, from, tile_.first + tile_.firstItem() + row * block_.thread().lanes());
             });
         }
-        load(from.keys, nextTile);
+        load(from, values, nextTile);
         if constexpr (exchanges)
-            storeExchanged(to, items);
-    }
-
-    template <class To>
-    SURI_FN SURI_DETAIL_INLINE void storeExchanged(To const& to, int items) const {
-        SURI_UNROLL_BY(1)
-        for (int first = block_.rank(); first < items; first += radixRowGroup * block_.size()) {
-            Key keys[radixRowGroup];
-            Index offsets[radixRowGroup];
-            SURI_UNROLL
-            for (int row = 0; row < radixRowGroup; ++row) {
-                keys[row] = exchange_.keys[first + row * block_.size()];
-                offsets[row] = counters_.offsets[passes.digitOf(keys[row])] + first;
-            }
-            SURI_UNROLL
-            for (int row = 0; row < radixRowGroup; ++row)
-                if (int const step = row * block_.size(); step < items - first) {
-                    to.keys[offsets[row] + step] = keys[row];
-                    if constexpr (exchangesValues)
-                        detail::assign(to.values[offsets[row] + step], exchange_.values[first + step].get());
-                }
-        }
+            exchange_.store(block_, to, items, [this](Key key) { return counters_.offsets[passes.digitOf(key)]; });
     }
 
     RadixLayout const& layout_;

@@ -50,8 +50,20 @@ public:
 
     SURI_FN SURI_DETAIL_INLINE KeyRange<Bits>& range(int stretch) const { return ranges_[stretch]; }
 
-    /// How many keys of a stretch have that digit or a lower one.
-    SURI_FN SURI_DETAIL_INLINE unsigned& upTo(int stretch, int digit) const { return cell(stretch, digit); }
+    /// Says how many keys of a stretch have that digit or a lower one.
+    SURI_FN SURI_DETAIL_INLINE void publish(int stretch, int digit, unsigned keys) const {
+        suri::atomicStore(upTo(stretch, digit), stamp_ + keys);
+    }
+
+    /// For a cooperative grid that has used the table, and met since. Where a stretch is one tile its counts are small,
+    /// and now carry the round's number, by which a reader tells them from the last round's.
+    SURI_FN SURI_DETAIL_INLINE void startPolledRound() {
+        if (layout_.tilesEach == 1 && !layout_.isScanned)
+            stamp_ += 1U << 24;
+    }
+
+    /// Whether `firstPlace` waits for the counts by itself, and needs no barrier before it.
+    SURI_FN SURI_DETAIL_INLINE bool isPolled() const { return stamp_ != 0; }
 
     /// How many keys with that digit the earlier tiles of the same stretch have.
     SURI_FN SURI_DETAIL_INLINE unsigned& beforeTile(Index tile, int digit) const {
@@ -94,15 +106,23 @@ public:
         int const end = digit > 0 ? layout_.stretches : stretch;
         Index place = 0;
         SURI_UNROLL_BY(1)
-        for (int first = 0; first < end; first += batch) {
+        for (int first = 0; first < end;) {
             unsigned counts[batch];
-            unsigned const* const column = &upTo(first, digit);
+            int const own = first * radixDigits + digit;
             SURI_UNROLL
-            for (int i = 0; i < batch; ++i)
-                counts[i] = i < end - first ? (i < stretch - first ? column : column - 1)[i * radixDigits] : 0;
+            for (int i = 0; i < batch; ++i) {
+                int column = i < stretch - first ? own : own - 1;
+                SURI_DETAIL_OPAQUE(column); // Or nvcc chooses in 64 bits.
+                counts[i] = i < end - first ? suri::atomicLoad((rows_ + column)[i * radixDigits]) : stamp_;
+            }
+            Index sum = 0;
             SURI_UNROLL
             for (unsigned const count : counts)
-                place += count;
+                sum += count;
+            // One earlier stamp outweighs all the counts, and the batch is then read again.
+            sum -= Index{stamp_} * batch;
+            place += suri::max(sum, 0);
+            first += sum < 0 ? 0 : batch;
         }
         return place;
     }
@@ -113,6 +133,7 @@ private:
     }
 
     SURI_FN SURI_DETAIL_INLINE unsigned& cell(Index row, int digit) const { return rows_[row * radixDigits + digit]; }
+    SURI_FN SURI_DETAIL_INLINE unsigned& upTo(int stretch, int digit) const { return cell(stretch, digit); }
     SURI_FN SURI_DETAIL_INLINE unsigned& beforeStretch(int stretch, int digit) const {
         return cell(layout_.stretches + stretch, digit);
     }
@@ -151,6 +172,7 @@ private:
     KeyRange<Bits>* ranges_;
     unsigned* rows_;
     RadixLayout const& layout_;
+    unsigned stamp_ = 0;
 };
 
 } // namespace suri::detail

@@ -1,7 +1,8 @@
 // A block's tile of keys in a pass of a radix sort. Each warp has neighbouring rows of one key a lane, and ranks them
 // row by row: a key's rank is how many earlier ones of the warp have its digit.
 //
-// A short tile has fewer rows, so that all warps have some of it, and is filled up with keys that come last.
+// A short tile has fewer rows, so that all warps have some of it, and is filled up with keys that come last. The
+// rows that it does not use are set too, or a GPU's compiler would keep the last tile's in registers.
 #pragma once
 
 #include <suri/algorithm/group/radix_digits.hpp>
@@ -26,21 +27,38 @@ public:
         first = from;
         items = count;
         used_ = static_cast<int>((static_cast<unsigned>(count) + groupItems - 1) / groupItems) * radixRowGroup;
-        forEachRow([this, own = detail::cursorAt(source, from + firstItem()), last = passes.lastKey()](int row) {
-            keys[row] = last;
-            if (has(row))
+        if (!isFull()) {
+            SURI_UNROLL
+            for (Key& key : keys)
+                key = passes.lastKey();
+        }
+        forEachItem([this, own = detail::cursorAt(source, from + firstItem())](int row, bool present) {
+            if (present)
                 keys[row] = own[row * thread_.lanes()];
         });
     }
 
-    /// Calls `function(row)` for each row in use.
+    /// Those of the keys that were loaded last.
+    template <class Held, class Values>
+    SURI_FN SURI_DETAIL_INLINE void loadValues(Held (&values)[rows], Values const& source) const {
+        if (!isFull())
+            __builtin_memset(static_cast<void*>(values), 0, sizeof values);
+        forEachItem([this, &values, own = detail::cursorAt(source, first + firstItem())](int row, bool present) {
+            if (present)
+                values[row].set(own[row * thread_.lanes()]);
+        });
+    }
+
+    /// Calls `function(row, present)` for each row in use, and says whether this thread's key in it is one of the
+    /// input's. A full tile has code of its own, without a branch.
     template <class Function>
-    SURI_FN SURI_DETAIL_INLINE void forEachRow(Function const& function) const {
-        SURI_UNROLL
-        for (int row = 0; row < rows; ++row) {
-            if (row % radixRowGroup == 0 && row >= used_)
-                break;
-            function(row);
+    SURI_FN SURI_DETAIL_INLINE void forEachItem(Function const& function) const {
+        if (isFull()) {
+            SURI_UNROLL
+            for (int row = 0; row < rows; ++row)
+                function(row, true);
+        } else {
+            forEachRow([this, &function](int row) { function(row, row * thread_.lanes() < items - firstItem()); });
         }
     }
 
@@ -48,9 +66,6 @@ public:
     SURI_FN SURI_DETAIL_INLINE int firstItem() const {
         return (thread_.threadRank() - thread_.lane()) * used_ + thread_.lane();
     }
-
-    /// Whether this thread's key in a row is one of the input's.
-    SURI_FN SURI_DETAIL_INLINE bool has(int row) const { return row * thread_.lanes() < items - firstItem(); }
 
     /// Leaves how many keys of each digit the warp has in its `counts`.
     SURI_FN SURI_DETAIL_INLINE void rank(RadixPasses<Key> const& passes, unsigned short* counts) {
@@ -62,6 +77,8 @@ public:
             if (base + warp.rank() < radixDigits)
                 counts[base + warp.rank()] = 0;
         warp.sync();
+        if constexpr (!Thread::onHost)
+            __builtin_memset(ranks, 0, sizeof ranks);
         forEachRow([this, &warp, &passes, counts](int row) {
             unsigned const digit = passes.digitOf(keys[row]);
             auto const peers = static_cast<Peers>(warp.match(static_cast<unsigned char>(digit)));
@@ -79,6 +96,21 @@ public:
     int ranks[rows];
 
 private:
+    SURI_FN SURI_DETAIL_INLINE bool isFull() const {
+        return rows > radixRowGroup && items == rows * thread_.threadCount();
+    }
+
+    /// Calls `function(row)` for each row in use.
+    template <class Function>
+    SURI_FN SURI_DETAIL_INLINE void forEachRow(Function const& function) const {
+        SURI_UNROLL
+        for (int row = 0; row < rows; ++row) {
+            if (row % radixRowGroup == 0 && row >= used_)
+                break;
+            function(row);
+        }
+    }
+
     Thread const& thread_;
     int used_ = 0;
 };

@@ -113,17 +113,19 @@ struct NvidiaLanes {
         unsigned minusOne = 0;
         asm("{ .reg .b32 low; mov.u32 low, %%lanemask_lt; mov.u32 %0, %%lanemask_ge; or.b32 %0, %0, low; }"
             : "=r"(minusOne));
-        unsigned same = everyLane;
+        unsigned agreeing[8]; // In PTX, since nvcc would test the bit twice.
         SURI_UNROLL
-        for (int bit = 0; bit < 8; ++bit) {
-            unsigned agreeing = 0; // In PTX, since nvcc would test the bit twice.
+        for (int bit = 0; bit < 8; ++bit)
             asm volatile("{ .reg .pred set; and.b32 %0, %1, %2; setp.ne.u32 set, %0, 0;"
                          "vote.sync.ballot.b32 %0, set, %3; @!set mad.lo.u32 %0, %0, %4, %4; }"
-                         : "=&r"(agreeing)
+                         : "=&r"(agreeing[bit])
                          : "r"(bit < 4 ? byte : upper), "r"(1U << bit % 4), "r"(static_cast<unsigned>(lanes)),
                            "r"(minusOne));
-            same &= agreeing;
-        }
+        // Three operands an instruction, which ptxas does not find here.
+        unsigned same = agreeing[0] & agreeing[1];
+        SURI_UNROLL
+        for (int bit = 2; bit < 8; bit += 2)
+            asm("lop3.b32 %0, %0, %1, %2, 0x80;" : "+r"(same) : "r"(agreeing[bit]), "r"(agreeing[bit + 1]));
         return same;
     }
 };
