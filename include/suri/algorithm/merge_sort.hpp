@@ -29,12 +29,13 @@ struct MergeState {
 
 /// Where a tile's items come from: the first `middle` from `left` on, and the others from `right` on.
 struct TileSources {
-    /// A cursor by which `item` is at `item - offset`.
+    /// That at `offset + step`. A thread's calls share their `offset`, and so most of the arithmetic.
     template <class Sequence>
-    SURI_FN SURI_DETAIL_INLINE auto originFor(Sequence const& sequence, int item, int offset) const {
+    SURI_FN SURI_DETAIL_INLINE auto const& item(Sequence const& sequence, int offset, int step) const {
         auto const first = detail::cursorAt(sequence, left + offset);
         auto const second = detail::cursorAt(sequence, right - middle + offset);
-        return item < middle ? first : second;
+        auto const chosen = step < middle - offset ? first : second;
+        return chosen[step];
     }
 
     Index left;
@@ -70,21 +71,14 @@ struct MergeShape {
     template <class TBlock, class Keys>
     SURI_FN SURI_DETAIL_INLINE static void load(TBlock const& block, Shared& shared, Keys const& keys, int count,
                                                 TileSources const& sources) {
-        constexpr int batch = threads == 1 ? 1 : items;
-        for (int first = block.rank(); first < count; first += batch * threads) {
-            Uninitialized<Key> loaded[batch];
-            SURI_UNROLL
-            for (int row = 0; row < batch; ++row)
-                if (row * threads < count - first)
-                    loaded[row].set(sources.originFor(keys, first + row * threads, first)[row * threads]);
-            SURI_UNROLL
-            for (int row = 0; row < batch; ++row) {
-                if (row * threads < count - first)
-                    shared.keys[0][first + row * threads].set(loaded[row].get());
+        int const rank = block.rank();
+        moveItems<Key>(
+            count, rank, [&keys, &sources, rank](int step) -> Key const& { return sources.item(keys, rank, step); },
+            [&shared, rank](int step, Key const& key) {
+                shared.keys[0][rank + step].set(key);
                 if constexpr (hasValues)
-                    shared.origins[0][first + row * threads] = static_cast<Origin>(first + row * threads);
-            }
-        }
+                    shared.origins[0][rank + step] = static_cast<Origin>(rank + step);
+            });
         block.sync();
     }
 
@@ -92,29 +86,50 @@ struct MergeShape {
     template <class TBlock, class From, class To>
     SURI_FN SURI_DETAIL_INLINE static void store(TBlock const& block, Shared& shared, int half, From const& from,
                                                  To const& to, Index first, int count, TileSources const& sources) {
-        constexpr int rows = threads == 1 ? 1 : items;
-        for (int i = block.rank(); i < count; i += rows * threads) {
-            SURI_UNROLL
-            for (int row = 0; row < rows; ++row)
-                if (row * threads < count - i)
-                    detail::assign(detail::cursorAt(to.keys, first + i)[row * threads],
-                                   shared.keys[half][i + row * threads].get());
-        }
+        int const rank = block.rank();
+        moveItems<Key>(
+            count, rank, [&shared, half, rank](int step) -> Key const& { return shared.keys[half][rank + step].get(); },
+            [keys = detail::cursorAt(to.keys, first + rank)](int step, Key const& key) {
+                detail::assign(keys[step], key);
+            });
         if constexpr (hasValues) {
             using Value = ValueIn<decltype(from.values)>;
-            constexpr int batch = sizeof(Value) <= 8 && threads > 1 ? items : 1;
-            for (int i = block.rank(); i < count; i += batch * threads) {
-                Uninitialized<Value> loaded[batch];
+            moveItems<Value>(
+                count, rank,
+                [&shared, &from, &sources, half, rank](int step) -> Value const& {
+                    return sources.item(from.values, 0, shared.origins[half][rank + step]);
+                },
+                [values = detail::cursorAt(to.values, first + rank)](int step, Value const& value) {
+                    detail::assign(values[step], value);
+                });
+        }
+    }
+
+private:
+    /// Calls `put(step, take(step))` for this thread's items, which are at `rank + step`. On a GPU it takes all
+    /// before it puts any, unless they are large, and a whole tile needs no test.
+    template <class T, class Take, class Put>
+    SURI_FN SURI_DETAIL_INLINE static void moveItems(int count, int rank, Take const& take, Put const& put) {
+        constexpr int batch = threads > 1 && sizeof(T) * items <= 160 ? items : 1;
+        if (batch > 1 && count == tileItems) {
+            Uninitialized<T> taken[batch];
+            SURI_UNROLL
+            for (int row = 0; row < batch; ++row)
+                taken[row].set(take(row * threads));
+            SURI_UNROLL
+            for (int row = 0; row < batch; ++row)
+                put(row * threads, taken[row].get());
+        } else {
+            SURI_UNROLL_BY(1)
+            for (int first = 0; first < count - rank; first += batch * threads) {
+                Uninitialized<T> taken[batch];
                 SURI_UNROLL
                 for (int row = 0; row < batch; ++row)
-                    if (row * threads < count - i) {
-                        int const origin = shared.origins[half][i + row * threads];
-                        loaded[row].set(sources.originFor(from.values, origin, 0)[origin]);
-                    }
+                    taken[row].set(take(suri::min(first + row * threads, count - 1 - rank)));
                 SURI_UNROLL
                 for (int row = 0; row < batch; ++row)
-                    if (row * threads < count - i)
-                        detail::assign(detail::cursorAt(to.values, first + i)[row * threads], loaded[row].get());
+                    if (first + row * threads < count - rank)
+                        put(first + row * threads, taken[row].get());
             }
         }
     }
@@ -145,17 +160,18 @@ struct SortTiles {
             spare.takeValue(first + i, home, first + i);
 
         Shape::load(team, shared, keys, count, sources);
-        bool const inSecond = detail::mergeSort<Shape::firstRun>(team, count, shared.arrays(0), shared.arrays(1), less);
+        bool const inSecond = detail::mergeSort < Shape::firstRun,
+                   Shape::tileItems % Shape::firstRun == 0 > (team, count, shared.arrays(0), shared.arrays(1), less);
         Shape::store(team, shared, inSecond ? 1 : 0, detail::arraysIn(home, spare, !toSpare),
                      detail::arraysIn(home, spare, toSpare), first, count, sources);
     }
 };
 
-template <class Shape>
+template <class Shape, int lanesPerTile>
 struct FindSplits {
     using EndsSoon = void;
 
-    static constexpr int lanes = Shape::threads == 1 ? 1 : 16; ///< For each tile.
+    static constexpr int lanes = lanesPerTile;
     static constexpr Vec block{Shape::threads == 1 ? 1 : 128};
 
     template <class Less>
@@ -217,8 +233,8 @@ struct MergeTiles {
         Seam<int> seam{};
         constexpr int unit = Shape::threads == 1 ? 1 : Shape::items;
         if (own < count)
-            seam = detail::mergePart<unit>(shared.arrays(0), shared.arrays(1), runs, own,
-                                           suri::min(own + Shape::items, count), less);
+            seam = detail::mergePart<unit, true>(shared.arrays(0), shared.arrays(1), runs, own,
+                                                 suri::min(own + Shape::items, count), less);
         bool const merged = team.reduce(seam, JoinSeams{}).start >= 0;
         Shape::store(team, shared, merged ? 1 : 0, from, detail::arraysIn(home, spare, !state.readsSpare(pass)), first,
                      count, sources);
@@ -229,7 +245,6 @@ template <class Policy, class TApi, class Keys, class Values, class Less>
 void launchMergeSort(Queue<TApi> const& queue, Keys const& keys, Values const& values, Less const& less) {
     using Value = typename ValueTypeOf<Values>::Type;
     using Shape = MergeShape<Policy, ValueIn<Keys>, !isSame<Value, Nothing>>;
-    using Splits = FindSplits<Shape>;
     Index const tiles = suri::ceilDiv(keys.size(), Shape::tileItems);
     SpareArrays<ValueIn<Keys>, Value> const spare{Access::stateOf(queue), keys.size(),
                                                   (2 + tiles) * Index{sizeof(Index)}};
@@ -243,9 +258,16 @@ void launchMergeSort(Queue<TApi> const& queue, Keys const& keys, Values const& v
         queue.launch(WorkDiv{blocks, Shape::threads}, MergeTiles<Shape>{}, keys, values, spare.keys, spare.values, less,
                      state, pass);
     };
-    for (int pass = 0; pass < state.passes; ++pass) {
+    auto const findSplits = [&queue, &keys, &spare, &less, &state, tiles]<class Splits>(Splits kernel, int pass) {
         Index const blocks = suri::ceilDiv(tiles * Splits::lanes, suri::max(Splits::block[0], 64));
-        queue.launch(WorkDiv{blocks, Splits::block}, Splits{}, keys, spare.keys, less, state, pass);
+        queue.launch(WorkDiv{blocks, Splits::block}, kernel, keys, spare.keys, less, state, pass);
+    };
+    for (int pass = 0; pass < state.passes; ++pass) {
+        // More lanes take fewer rounds, but read more keys.
+        if (tiles > 256)
+            findSplits(FindSplits<Shape, suri::min(+Shape::threads, 8)>{}, pass);
+        else
+            findSplits(FindSplits<Shape, suri::min(+Shape::threads, 16)>{}, pass);
         merge(tiles, pass);
     }
     if (state.passes > 0)

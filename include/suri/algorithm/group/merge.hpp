@@ -54,8 +54,8 @@ struct JoinSeams {
 };
 
 /// One thread merges the output from `first` up to `end`, which lies within the pair. That is a
-/// multiple of `unit`, unless it ends where the pair does.
-template <int unit, class Int, class From, class To, class Less>
+/// multiple of `unit`, unless it ends where the pair does. Arrays that are `padded` to one may be overwritten up to it.
+template <int unit, bool padded, class Int, class From, class To, class Less>
 SURI_FN SURI_DETAIL_INLINE Seam<Int> mergePart(From const& from, To const& to, RunPair<Int> const& pair, Int first,
                                                Int end, Less const& less) {
     using Key = RemoveCvref<decltype(from.keys[first])>;
@@ -77,7 +77,7 @@ SURI_FN SURI_DETAIL_INLINE Seam<Int> mergePart(From const& from, To const& to, R
         for (int i = 0; i < unit; ++i) {
             bool const takesRight = right < pair.end && (left >= pair.middle || less(rightKey, leftKey));
             Int const source = takesRight ? right : left;
-            if (i < end - first) {
+            if (padded || i < end - first) {
                 detail::assign(to.keys[first + i], takesRight ? Key(rightKey) : Key(leftKey));
                 to.takeValue(first + i, from, source);
             }
@@ -142,7 +142,7 @@ SURI_FN SURI_DETAIL_INLINE Positions<Int> partOf(TTeam const& team, Int size) {
 
 /// Sorts `size` elements, starting from runs of `unit`. Says whether they have come to lie in `spare`. It ends in a
 /// barrier, and the caller makes the one before.
-template <int unit, class TTeam, class Int, class Home, class Spare, class Less>
+template <int unit, bool padded = false, class TTeam, class Int, class Home, class Spare, class Less>
 SURI_FN SURI_DETAIL_INLINE bool mergeSort(TTeam const& team, Int size, Home const& home, Spare const& spare,
                                           Less const& less) {
     auto const [first, end] = detail::partOf<unit>(team, size);
@@ -158,7 +158,7 @@ SURI_FN SURI_DETAIL_INLINE bool mergeSort(TTeam const& team, Int size, Home cons
         for (Int position = first; position < end;) {
             auto const pair = RunPair<Int>::template around<unit>(position, doublings, size);
             Int const stop = suri::min(pair.end, end);
-            Seam<Int> const part = detail::mergePart<unit>(from, to, pair, position, stop, less);
+            Seam<Int> const part = detail::mergePart<unit, padded>(from, to, pair, position, stop, less);
             seam = {position == first ? part.start : seam.start, part.end};
             position = stop;
         }
