@@ -98,15 +98,14 @@ public:
     SURI_FN SURI_DETAIL_INLINE bool scatter(From const& from, To const& to, bool surveys) {
         bool const counts = meets && layout_.tilesEach == 1;
         Index tile = layout_.interleaves ? blockRank() : firstOwnTile();
-        Uninitialized<typename ValueTypeOf<decltype(from.values)>::Type> values[exchangesValues ? rows : 1];
-        load(from, values, tile);
+        load(from.keys, tile);
         if (Range range; counts && surveys) {
             widen(range, from.keys[0]);
             publish(range);
         }
         for (bool first = true; first || tile_.items > 0; first = false) {
             unsigned const drawn = drawTileIf(!first);
-            arrange(values, counts);
+            arrange(from, counts);
             if constexpr (meets)
                 if (first && !meetOtherBlocks(surveys))
                     return false;
@@ -120,7 +119,7 @@ public:
             constexpr bool placesFirst = sizeof(Key) <= 4;
             if (placesFirst && layout_.interleaves)
                 findFirstPlaces(tile);
-            storeAndLoad(from, to, values, tile);
+            storeAndLoad(from, to, tile);
             if (!placesFirst && layout_.interleaves)
                 findFirstPlaces(tile);
         }
@@ -158,14 +157,6 @@ private:
     SURI_FN SURI_DETAIL_INLINE void load(Keys const& keys, Index tile) {
         Index const first = suri::min(tile * layout_.tileItems, layout_.keys);
         tile_.load(keys, first, static_cast<int>(suri::min(layout_.keys - first, layout_.tileItems)), passes);
-    }
-
-    /// The keys, and the `values` that pass through the exchange.
-    template <class From, class Values>
-    SURI_FN SURI_DETAIL_INLINE void load(From const& from, [[maybe_unused]] Values& values, Index tile) {
-        load(from.keys, tile);
-        if constexpr (exchangesValues)
-            tile_.loadValues(values, from.values);
     }
 
     /// The threads have neighbouring digits, in order.
@@ -232,9 +223,12 @@ private:
     }
 
     /// Turns the tile's ranks into places in the order of the digits, and fills the exchange.
-    template <class Values>
-    SURI_FN SURI_DETAIL_INLINE void arrange(Values const& values, bool publishes) {
+    template <class From>
+    SURI_FN SURI_DETAIL_INLINE void arrange(From const& from, bool publishes) {
         tile_.rank(passes, ofWarp());
+        Uninitialized<typename ValueTypeOf<decltype(from.values)>::Type> values[exchangesValues ? rows : 1];
+        if constexpr (exchangesValues)
+            tile_.loadValues(values, from.values);
         block_.sync();
         placeWarps(publishes);
         block_.sync();
@@ -286,8 +280,8 @@ private:
     }
 
     /// Stores the tile. It loads the next as soon as the registers are free.
-    template <class From, class To, class Values>
-    SURI_FN SURI_DETAIL_INLINE void storeAndLoad(From const& from, To const& to, Values& values, Index nextTile) {
+    template <class From, class To>
+    SURI_FN SURI_DETAIL_INLINE void storeAndLoad(From const& from, To const& to, Index nextTile) {
         constexpr bool storesFromRegisters = !exchanges || (From::hasValues && !exchangesValues);
         int const items = tile_.items;
         if constexpr (storesFromRegisters) {
@@ -299,7 +293,7 @@ private:
                     to.takeValue(target, from, tile_.first + tile_.firstItem() + row * block_.thread().lanes());
             });
         }
-        load(from, values, nextTile);
+        load(from.keys, nextTile);
         if constexpr (exchanges)
             exchange_.store(block_, to, items, [this](Key key) { return counters_.offsets[passes.digitOf(key)]; });
     }
