@@ -160,8 +160,9 @@ struct SortTiles {
             spare.takeValue(first + i, home, first + i);
 
         Shape::load(team, shared, keys, count, sources);
-        bool const inSecond = detail::mergeSort < Shape::firstRun,
-                   Shape::tileItems % Shape::firstRun == 0 > (team, count, shared.arrays(0), shared.arrays(1), less);
+        constexpr bool padded = Shape::tileItems % Shape::firstRun == 0;
+        bool const inSecond =
+            detail::mergeSort<Shape::firstRun, padded>(team, count, shared.arrays(0), shared.arrays(1), less);
         Shape::store(team, shared, inSecond ? 1 : 0, detail::arraysIn(home, spare, !toSpare),
                      detail::arraysIn(home, spare, toSpare), first, count, sources);
     }

@@ -54,7 +54,8 @@ struct JoinSeams {
 };
 
 /// One thread merges the output from `first` up to `end`, which lies within the pair. That is a
-/// multiple of `unit`, unless it ends where the pair does. Arrays that are `padded` to one may be overwritten up to it.
+/// multiple of `unit`, unless it ends where the pair does.
+/// With `padded` the arrays have room for whole units, and the last unit is written whole.
 template <int unit, bool padded, class Int, class From, class To, class Less>
 SURI_FN SURI_DETAIL_INLINE Seam<Int> mergePart(From const& from, To const& to, RunPair<Int> const& pair, Int first,
                                                Int end, Less const& less) {
