@@ -29,18 +29,21 @@ void checkPairs(std::vector<T> const& given, Expected const& expected, Less cons
     CHECK(haveSameBits(queue.download(keys), gathered(given, order)));
 }
 
+void checkKeys(std::vector<int> given) {
+    Queue const queue{testDevice()};
+    auto keys = queue.upload(given);
+    sort(queue, keys);
+    std::sort(given.begin(), given.end());
+    CHECK((queue.download(keys) == given));
+}
+
 TEST_CASE("numbers are sorted, and their values keep their order") {
     Index const size = awkwardSize();
     for (Pattern const pattern : patterns) {
         CAPTURE(size, pattern);
-        auto given = intsOf(pattern, size);
+        auto const given = intsOf(pattern, size);
         checkPairs(given, std::less{});
-
-        Queue const queue{testDevice()};
-        auto keys = queue.upload(given);
-        sort(queue, keys);
-        std::sort(given.begin(), given.end());
-        CHECK((queue.download(keys) == given));
+        checkKeys(given);
     }
 }
 
@@ -129,15 +132,10 @@ TEST_CASE("a comparison that is no strict order loses no element, and parts no k
 
 TEST_CASE("blocks that have many tiles each sort them all", "[slow]") {
     Index const size = std::is_same_v<Api, Cuda> ? 5'000'011 : 150'001;
-    auto given = intsOf(Pattern::random, size);
+    auto const given = intsOf(Pattern::random, size);
     checkPairs(given, std::less{});
     checkPairs(given, ByLowBits{}, ByLowBits{});
-
-    Queue const queue{testDevice()};
-    auto keys = queue.upload(given);
-    sort(queue, keys);
-    std::sort(given.begin(), given.end());
-    CHECK((queue.download(keys) == given));
+    checkKeys(given);
 }
 
 TEST_CASE("a column is sorted with a box for its values, and the elements around them stay") {
